@@ -1,0 +1,1 @@
+"""Classify infant vocalisations in daylong recordings, and measure them per child."""

@@ -1,0 +1,28 @@
+"""What every reader yields. Nothing after the readers knows about file formats."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Region = tuple[int, int]
+
+
+class Segment(NamedTuple):
+    """One vocalisation of the key child."""
+
+    onset_ms: int
+    offset_ms: int
+    label: str
+    # Why it cannot be cut at all, such as "no time alignment". It still keeps its row.
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Annotation:
+    segments: list[Segment]
+    # The stretches that somebody or something listened to, sorted and disjoint.
+    # None where the file does not say.
+    regions: list[Region] | None = None
+    # Where the file says that its audio ends, if it does.
+    audio_end_ms: int | None = None
+    # A model picked these vocalisations for annotation, so they are no fair sample.
+    selected: bool = False

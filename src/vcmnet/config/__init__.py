@@ -1,0 +1,1 @@
+"""Settings: their types, their defaults, and how layers of them merge."""

@@ -1,0 +1,1 @@
+"""Features of vocalisations. They never depend on labels, tasks or splits."""
