@@ -1,0 +1,144 @@
+"""Lay the user's settings over the preset, and the preset over the defaults."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from vcmnet.config.families import FAMILIES
+from vcmnet.config.schema import Config
+from vcmnet.config.strategies import INPUT_KINDS, Strategy
+from vcmnet.errors import InputError
+from vcmnet.files import PathLike
+from vcmnet.location import workflow_root
+
+Layer = dict[str, Any]
+
+# Merging these with the layer below would keep classes or codes that the user did not ask for.
+_REPLACED_WHOLE = ("task", "weak_task", "search", "codes")
+
+
+def load_config(overrides: Mapping[str, Any] | None = None, origin: str = "config") -> Config:
+    """The complete settings. `origin` names the source of the overrides in messages."""
+    user = dict(overrides or {})
+    layers = read_layer(workflow_root() / "config.yaml")
+    if preset := user.get("preset", layers.get("preset")):
+        layers = _overlay(layers, _preset(str(preset), origin))
+    layers = _overlay(layers, user)
+    if layers.get("weak_task") is None:
+        own_task = isinstance(layers.get("task"), dict)
+        layers["weak_task"] = layers["task"] if own_task else "linguistic"
+    try:
+        config = Config.model_validate(layers)
+    except ValidationError as error:
+        raise InputError(*(f"{origin}: {line}" for line in _explain(error, layers))) from None
+    for name, strategy in config.strategies.items():
+        complete = config.models.get(strategy.model, {}) | strategy.settings
+        config.strategies[name] = strategy.model_copy(update={"settings": complete})
+    if problems := list(dict.fromkeys(_contradictions(config))):
+        raise InputError(*(f"{origin}: {problem}" for problem in problems))
+    return config
+
+
+def read_layer(path: PathLike) -> Layer:
+    try:
+        layer = yaml.load(Path(path).read_bytes(), yaml.CSafeLoader) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"{path}: cannot be read as YAML: {error}") from None
+    if not isinstance(layer, dict):
+        raise InputError(f"{path}: expected lines of the form `key: value`")
+    return layer
+
+
+def _preset(name: str, origin: str) -> Layer:
+    presets = {path.stem: path for path in (workflow_root() / "workflow/presets").glob("*.yaml")}
+    if name not in presets:
+        raise InputError(f"{origin}: preset: choose one of {', '.join(sorted(presets))}")
+    return read_layer(presets[name])
+
+
+def _overlay(below: Layer, above: Layer) -> Layer:
+    merged = _merge(below, above)
+    for name, strategy in _section(merged, "strategies").items():
+        own = _section(_section(above, "strategies"), name)
+        if "search" in own or not _section(strategy, "search"):
+            continue
+        # A value that someone set must not be overruled by a search that they did not ask for.
+        chosen = {
+            *_section(own, "settings"),
+            *_section(own, "objective"),
+            *_section(_section(above, "models"), str(strategy.get("model"))),
+        }
+        strategy["search"] = {k: v for k, v in strategy["search"].items() if k not in chosen}
+    return merged
+
+
+def _merge(below: Layer, above: Mapping[str, Any]) -> Layer:
+    merged = dict(below)
+    for key, value in above.items():
+        nested = isinstance(below.get(key), dict) and not str(key).endswith(_REPLACED_WHOLE)
+        if nested and (value is None or isinstance(value, Mapping)):
+            merged[key] = _merge(below[key], value or {})
+        else:
+            merged[key] = value
+    return merged
+
+
+def _section(layer: object, key: str) -> Layer:
+    section = layer.get(key) if isinstance(layer, Mapping) else None
+    return section if isinstance(section, dict) else {}
+
+
+def _explain(error: ValidationError, layers: Layer, prefix: tuple[str, ...] = ()) -> Iterator[str]:
+    for fault in error.errors():
+        keys = [*prefix, *map(str, fault["loc"])]
+        message = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            known = _keys_of(layers) - {keys[-1]} | set(Strategy.model_fields)
+            close = difflib.get_close_matches(keys[-1].lower(), known, n=1)
+            message = "unknown key" + (f"; did you mean `{close[0]}`?" if close else "")
+            if keys[-1] in close:
+                message = "unknown key here; see the defaults for where it belongs"
+        yield f"{'.'.join(keys)}: {message}"
+
+
+def _keys_of(layer: object) -> set[str]:
+    if not isinstance(layer, dict):
+        return set()
+    return set(map(str, layer)).union(*map(_keys_of, layer.values()))
+
+
+def _contradictions(config: Config) -> Iterator[str]:
+    for model in config.models.keys() - FAMILIES.keys():
+        yield f"models.{model}: unknown model; choose among {', '.join(FAMILIES)}"
+    for name in config.encoders.keys() & INPUT_KINDS.keys():
+        yield f"encoders.{name}: that name is taken by a built-in input"
+    for name in {config.prediction.strategy, *config.report.strategies} - config.strategies.keys():
+        yield f"there is no strategy `{name}`; choose among {', '.join(config.strategies)}"
+    for name, strategy in config.strategies.items():
+        yield from _strategy_faults(f"strategies.{name}", strategy, config)
+
+
+def _strategy_faults(key: str, strategy: Strategy, config: Config) -> Iterator[str]:
+    family = FAMILIES[strategy.model]
+    kinds = INPUT_KINDS | dict.fromkeys(config.encoders, "vectors")
+    fitting = [name for name, kind in kinds.items() if kind == family.takes]
+    if not set(strategy.input) <= set(fitting):
+        yield f"{key}.input: the model `{strategy.model}` takes {', '.join(fitting)}"
+    elif not set(strategy.encoders) <= config.encoders.keys():
+        yield f"{key}.settings.encoder: choose among {', '.join(config.encoders)}"
+    if len(strategy.input) > 1 and family.takes != "vectors":
+        yield f"{key}.input: the model `{strategy.model}` takes one input"
+    if strategy.uses_weak_data and not family.uses_weak_data:
+        yield f"{key}.objective: the model `{strategy.model}` cannot learn from weak data"
+    if "encoder" in strategy.search:
+        yield f"{key}.search.encoder: compare encoders as separate strategies"
+    tried = [{name: value} for name, values in strategy.search.items() for value in values]
+    for values in tried or [{}]:
+        try:
+            strategy.trial(values)
+        except ValidationError as error:
+            yield from _explain(error, config.models, (key, "settings"))
