@@ -1,0 +1,1 @@
+"""The built-in corpus: synthetic children, recordings and annotation files, from a seed."""
