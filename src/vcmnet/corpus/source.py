@@ -32,3 +32,30 @@ class Source(NamedTuple):
     extra: Mapping[str, str]
     # For messages, such as "recordings.csv, line 4".
     place: str
+
+    @staticmethod
+    def unnamed(
+        audio: str,
+        annotation: str,
+        format: str,
+        offset_ms: int,
+        filter: str,
+        range_ms: tuple[int, int] | None,
+    ) -> "Source":
+        """A source that can be read and cut, and says nothing of who or what is in it."""
+        place = annotation or audio
+        return Source(
+            "",
+            audio,
+            audio,
+            annotation,
+            format,
+            "",
+            "none",
+            "",
+            offset_ms,
+            filter,
+            range_ms,
+            {},
+            place,
+        )

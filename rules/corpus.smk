@@ -1,0 +1,20 @@
+rule generate_corpus:
+    output:
+        f"{plan.synthetic_folder}/recordings.csv",
+        plan.generated_files(plan.units.values()),
+    params:
+        job="synthetic.generate",
+        settings=plan.settings("synthetic"),
+        folder=plan.synthetic_folder,
+    log:
+        f"{CACHE}/logs/generate_corpus.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=allowance(2000),
+        runtime=allowance(60),
+    script:
+        JOB
+
+

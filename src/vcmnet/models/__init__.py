@@ -1,0 +1,1 @@
+"""Families of models, and how one is trained, stored and applied."""

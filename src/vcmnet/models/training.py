@@ -1,0 +1,132 @@
+"""Train one point of a strategy's search on one split, whatever its family."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vcmnet.config.strategies import Strategy
+from vcmnet.errors import InputError
+from vcmnet.labels import Task, class_of_label
+from vcmnet.models.calibration import fit_temperature, log_loss
+from vcmnet.models.family import Examples, Inputs, Training
+from vcmnet.models.storage import Model, family_of
+
+_REMOVED_COLUMNS = ["child", "recording", "onset_ms", "offset_ms", "label"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    strategy: Strategy
+    task: Task
+    weak_task: Task
+    seed: int
+    device: str
+    encoders: Mapping[str, Path]
+
+
+def train(
+    recipe: Recipe, point: dict[str, Any], table: pd.DataFrame, inputs: Inputs, checkpoints: Path
+) -> tuple[Model, pd.DataFrame]:
+    """The model, and the weak samples that it removed. `table` is aligned with `inputs`."""
+    trial = recipe.strategy.trial(point)
+    classes, weak_classes = list(recipe.task), list(recipe.weak_task)
+    weak = _examples(table, "weak", weak_classes)
+    objective = trial.objective
+    if not len(weak):
+        if objective.uses_weak_data and objective.weak_data == "required":
+            raise InputError(
+                f"The strategy `{recipe.name}` learns from weak labels, and none are left for "
+                "training: they belong to dev or test children, or have no class in `weak_task`. "
+                "vocalisations.csv gives each one's reason."
+            )
+        objective = objective.without_weak_data()
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    training = Training(
+        inputs=inputs,
+        train=_examples(table, "train", classes),
+        dev=_examples(table, "dev", classes),
+        weak=weak,
+        unlabelled=_examples(table, "unlabelled", []),
+        classes=classes,
+        weak_classes=weak_classes,
+        weak_class_of=weak_class_of(recipe.task, recipe.weak_task),
+        objective=objective,
+        seed=recipe.seed,
+        device=recipe.device,
+        encoders=recipe.encoders,
+        checkpoints=checkpoints,
+    )
+    fitted = family_of(recipe.strategy).fit(training, trial.settings)
+    description = {
+        "strategy": recipe.name,
+        "classes": classes,
+        "task": recipe.task,
+        "input": recipe.strategy.input,
+        "model": recipe.strategy.model,
+        "objective": objective.model_dump(mode="json"),
+        "settings": trial.settings.model_dump(mode="json"),
+        "search_point": point,
+        "seed": recipe.seed,
+        "synthetic": bool(table["synthetic"].any()),
+        "data": _amounts(table),
+        "history": fitted.history,
+        "notes": fitted.notes,
+    }
+    model = Model(description, fitted.tensors, recipe.encoders)
+    description |= _calibrate(model.predictor.logits(inputs, training.dev.rows), training.dev)
+    removed = fitted.removed
+    if removed is None:
+        return model, pd.DataFrame(columns=[*_REMOVED_COLUMNS, "reason"])
+    named = table.iloc[removed["row"]][_REMOVED_COLUMNS]
+    return model, named.assign(reason=removed["reason"].to_numpy())
+
+
+def choose(trials: Sequence[Model]) -> int:
+    """The number of the trial with the best dev UAR; among equals, the best dev loss."""
+    merits = [(t.description["dev_uar"], -t.description["dev_loss"]) for t in trials]
+    return merits.index(max(merits))
+
+
+def weak_class_of(task: Task, weak_task: Task) -> list[int]:
+    holder = class_of_label(weak_task)
+    holders = [{holder[label] for label in labels if label in holder} for labels in task.values()]
+    return [list(weak_task).index(min(found)) if len(found) == 1 else -1 for found in holders]
+
+
+def _examples(table: pd.DataFrame, partition: str, classes: list[str]) -> Examples:
+    rows = np.flatnonzero(table["partition"] == partition)
+    chosen = table.iloc[rows]
+    targets = pd.Index(classes, dtype=object).get_indexer(chosen["target"]).astype(np.int64)
+    return Examples(rows, targets, chosen["child"].to_numpy(dtype=str))
+
+
+def _calibrate(logits: np.ndarray, dev: Examples) -> dict[str, float]:
+    if not np.isfinite(logits).all():
+        raise InputError("Training diverged. Lower this strategy's learning rate, alpha or beta.")
+    temperature = fit_temperature(logits, dev.targets)
+    right = logits.argmax(axis=1) == dev.targets
+    return {
+        "temperature": temperature,
+        "dev_uar": float(np.mean([right[dev.targets == k].mean() for k in np.unique(dev.targets)])),
+        "dev_loss": log_loss(logits, dev.targets, temperature) / len(dev),
+    }
+
+
+def _amounts(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """How much of each partition there was, with nothing that identifies a child."""
+    return {
+        str(partition): {
+            "vocalisations": len(rows),
+            "children": int(rows["child"].nunique()),
+            "minutes": round(float((rows["offset_ms"] - rows["onset_ms"]).sum()) / 60_000, 1),
+            "median_ms": int((rows["offset_ms"] - rows["onset_ms"]).median()),
+            "per_class": {k: int(n) for k, n in sorted(rows["target"].value_counts().items()) if k},
+        }
+        for partition, rows in table.groupby("partition")
+        if partition not in ("", "test")
+    }

@@ -1,0 +1,1 @@
+"""Applying a trained model. Every strategy gives the same table."""

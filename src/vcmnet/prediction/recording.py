@@ -1,0 +1,35 @@
+"""Classify one recording, from the command line or from Python."""
+
+import os
+
+import pandas as pd
+
+from vcmnet.config.load import load_config
+from vcmnet.config.schema import Config
+from vcmnet.corpus.source import Source
+from vcmnet.files import PathLike
+from vcmnet.models.storage import Model, load_model
+from vcmnet.prediction.audio import predict_from_audio
+from vcmnet.segments import screen
+from vcmnet.synthetic.layout import is_synthetic
+
+
+def classify(
+    audio: PathLike,
+    annotation: PathLike,
+    model: Model | PathLike,
+    *,
+    offset_ms: int = 0,
+    filter: str = "",
+    config: Config | None = None,
+) -> pd.DataFrame:
+    """A row per key-child vocalisation, with a class and probabilities or the reason for none."""
+    config = config or load_config()
+    model = model if isinstance(model, Model) else load_model(model)
+    audio, annotation = os.fspath(audio), os.fspath(annotation)
+    source = Source.unnamed(audio, annotation, "", offset_ms, filter, None)
+    table, _ = screen([source], config.readers, config.segments)
+    table = predict_from_audio(model, table.assign(synthetic=is_synthetic(audio)))
+    columns = ["onset_ms", "offset_ms", "label", "predicted", *(f"p_{c}" for c in model.classes)]
+    marks = ["synthetic"] if model.description["synthetic"] else []
+    return table[[*columns, "reason", *marks]]
