@@ -1,0 +1,1 @@
+"""Neural models: one network, objective and training loop, on any trunk."""
