@@ -1,0 +1,5 @@
+"""Scores, intervals and significance, from any strategy's prediction table."""
+
+from vcmnet.scoring.scores import score
+
+__all__ = ["score"]

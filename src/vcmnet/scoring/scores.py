@@ -1,0 +1,68 @@
+"""The figures of a results file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vcmnet.scoring.tally import Tally, interval, resampled_uar
+
+CALIBRATION_BINS = 10
+
+
+def score(predictions: pd.DataFrame, classes: Sequence[str], seed: int) -> dict[str, Any]:
+    """Scores as fractions, from the columns child, target, predicted and p_<class>.
+
+    The confusion matrix has a row per true class. With a `repeat` column every figure is the
+    mean over repeats, so that `n` and the matrix count each vocalisation once.
+    """
+    tally = Tally(predictions, classes)
+    confusions = tally.counts.sum(axis=1)
+    hits = confusions.diagonal(axis1=1, axis2=2)
+    true, predicted = confusions.sum(axis=2), confusions.sum(axis=1)
+    figures = {
+        "recall": hits / np.maximum(true, 1),
+        "precision": hits / np.maximum(predicted, 1),
+        "f1": 2 * hits / np.maximum(true + predicted, 1),
+    }
+    several_children = len(tally.children) > 1
+    return {
+        "uar": float(figures["recall"].mean()),
+        "f1": float(figures["f1"].mean()),
+        "war": float(hits.sum() / true.sum()),
+        # One child says nothing about how children differ.
+        "uar_ci": (
+            interval(resampled_uar(tally.hits, tally.totals, seed))
+            if several_children
+            else [0.0, 1.0]
+        ),
+        "uar_by_repeat": figures["recall"].mean(axis=1).tolist(),
+        "n": round(true.sum(axis=1).mean()),
+        "n_children": len(tally.children),
+        "classes": list(classes),
+        "confusion": (confusions[0] if len(confusions) == 1 else confusions.mean(axis=0)).tolist(),
+        "per_class": {
+            name: {
+                **{figure: float(values[:, k].mean()) for figure, values in figures.items()},
+                "n": round(true[:, k].mean()),
+            }
+            for k, name in enumerate(classes)
+        },
+        "calibration_error": _calibration_error(tally, classes),
+    }
+
+
+def unweighted_recall(targets: np.ndarray, predicted: np.ndarray) -> float:
+    """UAR over the classes that occur in `targets`, for choices on dev."""
+    return float(np.mean([np.mean(predicted[targets == k] == k) for k in np.unique(targets)]))
+
+
+def _calibration_error(tally: Tally, classes: Sequence[str]) -> float:
+    """The mean gap between the predicted class's probability and how often it is right."""
+    probabilities = tally.rows[[f"p_{name}" for name in classes]].to_numpy(dtype=float)
+    confidence = probabilities[np.arange(len(probabilities)), tally.predicted]
+    bins = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+    excess = confidence - (tally.predicted == tally.target)
+    gaps = np.bincount(tally.repeat * CALIBRATION_BINS + bins, weights=excess)
+    return float(np.abs(gaps).sum() / len(excess))
