@@ -52,6 +52,14 @@ class Plan:
         audio = {source.audio for source in self.sources if source.supervision == "strong"}
         return [n for n, unit in self.units.items() if not audio.isdisjoint(unit.reading["audio"])]
 
+    @cached_property
+    def can_validate(self) -> bool:
+        """Whether enough children have human labels for predictions by a model new to them."""
+        children = {source.child for source in self.sources if source.supervision == "strong"}
+        cv = self.config.cross_validation
+        needed = max(cv.folds if cv.by == "child" else 0, 3)
+        return len(children) >= (1 if self.borrowed_model else needed)
+
     # Segments
 
     def generated_files(self, units: Iterable[Unit]) -> list[str]:

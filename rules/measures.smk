@@ -1,0 +1,55 @@
+def held_out_if_possible(w):
+    return [f"{RESULTS}/held_out.parquet"] if plan.can_validate else []
+
+
+rule measures:
+    input:
+        predictions=PREDICTIONS,
+        held_out=held_out_if_possible,
+        vocalisations=VOCALISATIONS,
+        sources=f"{RESULTS}/sources.parquet",
+    output:
+        recordings=f"{RESULTS}/measures.csv",
+        children=f"{RESULTS}/measures_by_child.csv",
+        validation=f"{RESULTS}/validation.csv",
+        summary=f"{RESULTS}/validation_summary.csv",
+    params:
+        job="measures.write_measures",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        code=lambda w: code_digest("jobs.measures"),
+    log:
+        f"{RESULTS}/logs/measures.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=allowance(2000, per_input_gb=20000),
+        runtime=allowance(30),
+    script:
+        JOB
+
+
+rule score_systems:
+    input:
+        held_out=held_out_if_possible,
+        vocalisations=VOCALISATIONS,
+        sources=f"{RESULTS}/sources.parquet",
+    output:
+        f"{RESULTS}/systems.json",
+    params:
+        job="measures.write_systems",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        seed=plan.config.seed,
+        code=lambda w: code_digest("jobs.measures"),
+    log:
+        f"{RESULTS}/logs/score_systems.log",
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=allowance(2000, per_input_gb=20000),
+        runtime=allowance(30),
+    script:
+        JOB

@@ -1,0 +1,1 @@
+"""Predictions in the formats of the field's tools, and the choice of what to annotate next."""

@@ -1,0 +1,96 @@
+"""Writing a corpus's predictions into a folder, in one format."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePosixPath
+
+import pandas as pd
+from praatio import textgrid
+
+from vcmnet import files, tables
+from vcmnet.config.measures import MeasureSettings
+from vcmnet.errors import InputError
+from vcmnet.export import childproject
+from vcmnet.export.eaf import new_eaf, save_eaf
+from vcmnet.export.naming import file_stems
+from vcmnet.export.tiers import confidence, prediction_tiers, timed
+from vcmnet.labels import normalise_label
+from vcmnet.measures.layers import Layer, by_recording, split_layers
+
+_VCM_NAMES = {"canonical": "CNS", "non_canonical": "NCS", "crying": "CRY"}
+
+
+def export(
+    folder: files.PathLike,
+    format: str,
+    predictions: pd.DataFrame,
+    sources: pd.DataFrame,
+    classes: Sequence[str],
+    settings: MeasureSettings,
+) -> None:
+    _check_classes(format, classes)
+    with files.atomic(folder) as scratch:
+        scratch.mkdir()
+        if format in _TABLE_WRITERS:
+            table = predictions.drop(columns=["unit", "audio", "content_key"], errors="ignore")
+            _TABLE_WRITERS[format](scratch / f"predictions.{format}", table)
+            return
+        # Clips have no time line to annotate.
+        layers = split_layers(predictions, sources[sources["format"] != "clip"], settings)
+        recordings = by_recording(layers, settings)
+        measured = [recording[0] for recording in recordings]
+        if format == "childproject":
+            childproject.write_set(scratch, measured, classes)
+            return
+        extension, write = _RECORDING_WRITERS[format]
+        durations = dict(zip(sources["audio"], sources["duration_ms"], strict=True))
+        for recording, stem in zip(recordings, file_stems(measured), strict=True):
+            write(scratch / f"{stem}.{extension}", recording, durations[recording[0].audio])
+
+
+def _check_classes(format: str, classes: Sequence[str]) -> None:
+    known = set(map(normalise_label, classes))
+    has_vcm = known >= set(_VCM_NAMES)
+    has_codes = bool(known & {*childproject.VCM_TYPES, *childproject.LING_TYPES})
+    if (format == "vcm" and not has_vcm) or (format == "childproject" and not has_codes):
+        raise InputError(
+            f"export/{format}: this format has no codes for the classes {', '.join(classes)}. "
+            "Export csv, parquet, eaf or textgrid, or use a model of the task vcm."
+        )
+
+
+def _write_eaf(path: Path, recording: Sequence[Layer], duration_ms: int) -> None:
+    save_eaf(new_eaf(prediction_tiers(recording)), path, recording[0].audio)
+
+
+def _write_textgrid(path: Path, recording: Sequence[Layer], duration_ms: int) -> None:
+    tiers = prediction_tiers(recording)
+    end = max([duration_ms, 1, *(tier[-1][1] for tier in tiers.values() if tier)]) / 1000
+    grid = textgrid.Textgrid(0, end)
+    for name, intervals in tiers.items():
+        entries = [(onset / 1000, offset / 1000, text) for onset, offset, text in intervals]
+        grid.addTier(textgrid.IntervalTier(name, entries, 0, end))
+    grid.save(str(path), format="long_textgrid", includeBlankSpaces=True)
+
+
+def _write_vcm(path: Path, recording: Sequence[Layer], duration_ms: int) -> None:
+    """RTTM lines with the class for a speaker. They cannot express a missing class."""
+    layer = recording[0]
+    rows = timed(layer.rows[layer.rows["predicted"].fillna("") != ""])
+    # A space in the name would shift every field.
+    name = re.sub(r"\s", "_", PurePosixPath(layer.recording).stem)
+    columns = rows["onset_ms"], rows["offset_ms"], rows["predicted"], confidence(rows)
+    lines = (
+        f"SPEAKER {name} 1 {onset / 1000:.3f} {(offset - onset) / 1000:.3f} <NA> <NA> "
+        f"{_VCM_NAMES.get(normalise_label(predicted), 'OTH')} {p:.2f} <NA>\n"
+        for onset, offset, predicted, p in zip(*columns, strict=True)
+    )
+    path.write_text("".join(lines), encoding="utf-8")
+
+
+_TABLE_WRITERS = {"csv": tables.write_csv, "parquet": tables.write_parquet}
+_RECORDING_WRITERS: dict[str, tuple[str, Callable[[Path, Sequence[Layer], int], None]]] = {
+    "eaf": ("eaf", _write_eaf),
+    "textgrid": ("TextGrid", _write_textgrid),
+    "vcm": ("vcm", _write_vcm),
+}

@@ -1,0 +1,161 @@
+"""The two tables of measures: per recording, and per child and age."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from vcmnet.config.measures import MeasureSettings
+from vcmnet.labels import Task
+from vcmnet.measures import spans
+from vcmnet.measures.counting import MEASURES, Proportion, Tally, measures_of
+from vcmnet.measures.intervals import Estimate, children_needed
+from vcmnet.measures.layers import (
+    HUMAN,
+    Layer,
+    agreed,
+    by_recording,
+    counted_layers,
+    extra_columns,
+    split_layers,
+)
+from vcmnet.measures.validation import error_models, human_tally
+
+
+@dataclass(frozen=True)
+class _Counted:
+    """One layer's share of a row."""
+
+    layer: Layer
+    predicted: Tally
+    uncovered: int
+
+
+@dataclass(frozen=True)
+class _Recording:
+    child: str
+    name: str
+    extra: dict[str, str]
+    parts: list[_Counted]
+    human: Tally
+
+
+class _Estimator:
+    """Turns counted proportions into estimates, and says what each one rests on."""
+
+    def __init__(self, validation: pd.DataFrame, task: Task, level: float) -> None:
+        self.models = error_models(validation, level)
+        self.possible = measures_of(task)
+        self.needed = children_needed(level)
+        used = validation[validation["used"] & (validation["segments"] == HUMAN)]
+        self.annotated = used["measure"].value_counts()
+
+    def __call__(self, measure: str, counted: Proportion, segments: str) -> tuple[Estimate, str]:
+        if measure not in self.possible:
+            return Estimate(math.nan), "no value: the task lacks the classes of this proportion"
+        if math.isnan(counted.value):
+            return Estimate(math.nan), "no value: no vocalisation in the denominator"
+        basis = segments if (segments, measure) in self.models else HUMAN
+        model = self.models.get((basis, measure))
+        if model is None:
+            return Estimate(counted.value), (
+                f"no interval: it takes {self.needed} children with enough human labels and "
+                f"out-of-fold predictions, and there are {self.annotated.get(measure, 0)}"
+            )
+        note = f"{model.level * 100:g}% interval from {model.children} children"
+        note += f" on {basis} segments"
+        if model.shift:
+            note += "; corrected for bias"
+        if basis != segments:
+            note += f"; leaves out the errors of {segments} segmentation"
+        return model.estimate(counted.value, counted.effective_n), note
+
+
+def measure(
+    predictions: pd.DataFrame,
+    sources: pd.DataFrame,
+    validation: pd.DataFrame,
+    task: Task,
+    settings: MeasureSettings,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table per recording and the table per child. `validation` comes from `validate`."""
+    layers = split_layers(predictions, sources, settings)
+    recordings = [_count(recording, task) for recording in by_recording(layers, settings)]
+    recordings += _only_selected(sources)
+    recordings.sort(key=lambda recording: (recording.child, recording.name))
+    children = defaultdict(list)
+    for recording in recordings:
+        ages = [recording.extra.get(column, "") for column in settings.by]
+        children[recording.child, *ages].append(recording)
+    estimator = _Estimator(validation, task, settings.level)
+
+    def row(group: Sequence[_Recording], identity: dict[str, Any]) -> dict[str, Any]:
+        values = _values(group, estimator, task, settings)
+        extra = agreed(pd.DataFrame([recording.extra for recording in group]))
+        taken = {*values, *identity}
+        extra = {f"{name}_given" if name in taken else name: text for name, text in extra.items()}
+        return {"child": group[0].child} | identity | extra | values
+
+    return (
+        pd.DataFrame([row([each], {"recording": each.name}) for each in recordings]),
+        pd.DataFrame([row(group, {"recordings": len(group)}) for group in children.values()]),
+    )
+
+
+def _count(recording: list[Layer], task: Task) -> _Recording:
+    parts = []
+    for layer in counted_layers(recording):
+        rows = layer.within(layer.regions)
+        tally = Tally.of(rows["predicted"], rows["duration_ms"])
+        parts.append(_Counted(layer, tally, len(layer.rows) - len(rows)))
+    labelled = [layer.within(layer.regions) for layer in recording if layer.segments == HUMAN]
+    human = sum((human_tally(rows, task) for rows in labelled), Tally())
+    first = recording[0]
+    return _Recording(first.child, first.recording, dict(first.extra), parts, human)
+
+
+def _only_selected(sources: pd.DataFrame) -> list[_Recording]:
+    """A recording known only by a model's selection keeps its row, with nothing to count."""
+    keys = ["child", "audio"]
+    unfair = sources[sources.groupby(keys)["selected"].transform("all").astype(bool)]
+    extras = extra_columns(sources)
+    return [
+        _Recording(child, files["recording"].iloc[0], agreed(files[extras]), [], Tally())
+        for (child, _), files in unfair.groupby(keys)
+    ]
+
+
+def _values(
+    group: Sequence[_Recording], estimator: _Estimator, task: Task, settings: MeasureSettings
+) -> dict[str, Any]:
+    parts = [part for recording in group for part in recording.parts]
+    predicted = sum((part.predicted for part in parts), Tally())
+    human = sum((recording.human for recording in group), Tally())
+    # Where kinds of segments are pooled, the errors are mostly those of the largest.
+    sizes: dict[str, float] = defaultdict(float)
+    for part in parts:
+        sizes[part.layer.segments] += part.predicted.total(part.predicted.sums)[0]
+    kinds = sorted(sizes, key=lambda kind: -sizes[kind])
+    covered_ms: float = sum(int(spans.lengths(part.layer.regions).sum()) for part in parts)
+    if any(part.layer.is_clips for part in parts):
+        covered_ms = math.nan
+
+    values: dict[str, Any] = {"segments": "+".join(kinds), "covered_ms": covered_ms}
+    details: dict[str, Any] = {}
+    for name in MEASURES:
+        counted = predicted.proportion(name)
+        estimate, note = estimator(name, counted, kinds[0] if kinds else HUMAN)
+        possible = name in estimator.possible
+        values |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+        details |= {
+            f"{name[:2]}_vocalisations": counted.n,
+            f"{name[:2]}_few": counted.n < settings.min_vocalisations,
+            f"{name}_counted": counted.value if possible else math.nan,
+            f"{name}_human": human.proportion(name).value if possible else math.nan,
+            f"{name}_note": note,
+        }
+    uncovered = {"uncovered_voc_chi": sum(part.uncovered for part in parts)}
+    return values | details | predicted.volubility(list(task), covered_ms) | uncovered
