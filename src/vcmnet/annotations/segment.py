@@ -26,3 +26,5 @@ class Annotation:
     audio_end_ms: int | None = None
     # A model picked these vocalisations for annotation, so they are no fair sample.
     selected: bool = False
+    # What the user should know about the file, such as unknown codes. Never a transcript.
+    notes: tuple[str, ...] = ()

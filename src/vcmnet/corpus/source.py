@@ -59,3 +59,6 @@ class Source(NamedTuple):
             {},
             place,
         )
+
+    # What ChildProject added to the raw file's times. Its LENA lists still lack it.
+    time_seek_ms: int = 0

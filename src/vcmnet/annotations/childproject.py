@@ -1,0 +1,95 @@
+"""ChildProject's converted annotations."""
+
+import re
+
+from vcmnet.annotations import lena
+from vcmnet.annotations.codes import CodeTable
+from vcmnet.annotations.request import Request
+from vcmnet.annotations.segment import Annotation, Segment
+from vcmnet.annotations.table import MISSING, Row, Table
+from vcmnet.annotations.times import parse_ms, parse_number, to_ms, trim
+
+COLUMNS = ("segment_onset", "segment_offset")
+_OUTSIDE_ROW = "outside the annotated range"
+_VCM_CODES = {
+    "C": "canonical",
+    "N": "non_canonical",
+    "Y": "crying",
+    "L": "laughing",
+    "J": "junk",
+    "U": "unsure",
+}
+# A column with gaps passes through floats in pandas.
+_LING_CODES = {
+    "1": "linguistic",
+    "0": "non_linguistic",
+    "1.0": "linguistic",
+    "0.0": "non_linguistic",
+}
+_LENA_LISTS = {"utterances": lena.UTTERANCE, "cries": lena.CRY, "vfxs": lena.VEGETATIVE}
+_LIST_TIME = re.compile(r"""['"](start|end)['"]: ?['"]?([^,'"}]*)""")
+
+
+def read_converted(request: Request, table: Table) -> Annotation:
+    if not {"speaker_type", "lena_speaker", "vcm_type"} & set(table.columns):
+        raise request.error("it has no speaker_type column. Use a set that tells speakers apart.")
+    is_lena = set(_LENA_LISTS) <= set(table.columns)
+    vcm_codes, ling_codes = CodeTable(_VCM_CODES), CodeTable(_LING_CODES)
+    segments = []
+    for line, row in table.rows:
+        if not _is_key_child(request, row):
+            continue
+        try:
+            onset, offset = (parse_ms(row[column], column) for column in COLUMNS)
+            label = vcm_codes.label(_cell(row, "vcm_type"))
+            if is_lena and not label:
+                spans = _lena_spans(row, request.time_seek_ms)
+                # The row is trimmed to its range, and the lists are not.
+                spans = [trim(span, [(onset, offset)], _OUTSIDE_ROW) for span in spans]
+                segments += lena.vocalisations((onset, offset), spans, request.settings.lena)
+                continue
+        except ValueError as error:
+            raise request.error(str(error), f"line {line}") from None
+        if not label and request.settings.eaf.words_are_canonical and row.get("lex_type") == "W":
+            label = "canonical"
+        segments.append(Segment(onset, offset, label or ling_codes.label(_cell(row, "ling_type"))))
+    if sum(segment.problem == _OUTSIDE_ROW for segment in segments) > max(len(segments) / 2, 6):
+        raise request.error(
+            "most utterances and cries lie outside their own rows, so the file was imported with "
+            "another time_seek. Point `recordings` at the dataset's root, or use the ITS file."
+        )
+    for codes in (vcm_codes, ling_codes):
+        codes.report(request, "Correct the raw file and import it again.")
+    return Annotation(segments)
+
+
+def _cell(row: Row, column: str) -> str:
+    text = row.get(column, "")
+    return "" if text.casefold() in MISSING else text
+
+
+def _is_key_child(request: Request, row: Row) -> bool:
+    if speaker := _cell(row, "lena_speaker"):
+        return speaker.upper() in map(str.upper, request.settings.lena.speakers)
+    if speaker := _cell(row, "speaker_type"):
+        return speaker.upper() == "CHI"
+    # ChildProject imports VCM's OTH as junk with no speaker, though it is the key child's.
+    code = _cell(row, "vcm_type").upper()
+    return code == "J" if "speaker_type" in row else bool(code)
+
+
+def _lena_spans(row: Row, time_seek_ms: int) -> list[Segment]:
+    """The lists are Python literals, in seconds on the raw file's time line."""
+    spans = []
+    for column, label in _LENA_LISTS.items():
+        text = _cell(row, column)
+        if text and not (text.startswith("[") and text.endswith("]")):
+            raise ValueError(f"{column} is not a list. Import the set again.")
+        for item in text.split("{")[1:]:
+            times = dict(_LIST_TIME.findall(item))
+            onset, offset = (
+                to_ms(parse_number(times.get(key, "").strip(), f"the {key} in {column}"))
+                for key in ("start", "end")
+            )
+            spans.append(Segment(onset + time_seek_ms, offset + time_seek_ms, label))
+    return spans

@@ -1,0 +1,49 @@
+"""Hand-typed tier names and codes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from vcmnet.annotations.request import Request
+from vcmnet.labels import normalise_label
+
+# Predictions are exported on tiers with this prefix, and must never return as human labels.
+OWN_TIER_PREFIX = "vcmnet"
+_LONGEST_CODE_SHOWN = 3
+
+
+def tidy(text: str) -> str:
+    """The spelling under which names and codes are compared."""
+    if not text.isprintable():
+        text = "".join(filter(str.isprintable, text))
+    return text.strip().casefold()
+
+
+def is_named(tier: str, names: Iterable[str]) -> bool:
+    return not tidy(tier).startswith(OWN_TIER_PREFIX) and tidy(tier) in map(tidy, names)
+
+
+def listing(names: Iterable[str], most: int = 20) -> str:
+    distinct = [name.strip()[:60] for name in dict.fromkeys(names)]
+    more = f" and {len(distinct) - most:,} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + more or "none"
+
+
+class CodeTable:
+    """Turns codes into labels, and counts the ones that it does not know."""
+
+    def __init__(self, codes: Mapping[str, str]) -> None:
+        self._labels = {tidy(code): normalise_label(label) for code, label in codes.items()}
+        self._unknown: Counter[str] = Counter()
+
+    def label(self, text: str) -> str:
+        code = tidy(text)
+        if code and code not in self._labels:
+            # Longer text may be a transcript, which stays out of logs.
+            short = len(code) <= _LONGEST_CODE_SHOWN
+            self._unknown[repr(text.strip()[:8]) if short else "longer text"] += 1
+        return self._labels.get(code, "")
+
+    def report(self, request: Request, remedy: str) -> None:
+        if self._unknown:
+            counts = listing(f"{code} ({count})" for code, count in self._unknown.most_common())
+            request.note(f"unknown codes stay unlabelled: {counts}. {remedy}")

@@ -1,0 +1,224 @@
+"""ELAN files, by default in the ACLEW scheme."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ElementTree
+
+from vcmnet.annotations.codes import CodeTable, is_named, listing, tidy
+from vcmnet.annotations.request import Request, stem
+from vcmnet.annotations.segment import Annotation, Region, Segment
+from vcmnet.annotations.times import parse_ms, part_inside, to_ms, trim, union
+from vcmnet.annotations.xml import read_xml
+
+ROOT = "ANNOTATION_DOCUMENT"
+SELECTED_TIER = "vcmnet_selected"
+_OTHER_SPEAKER = re.compile(r"[FMU][ACU][\dE]+|EE\d+")
+_OUTSIDE = "outside the annotated regions"
+_MAX_REFERENCE_STEPS = 16
+_RESAVE = "Open the file in ELAN and save it again."
+
+
+@dataclass(frozen=True)
+class _Document:
+    # Annotation id -> its time in the audio, or None where a slot has no value.
+    spans: dict[str, Region | None]
+    parents: dict[str, str]
+    # Tier -> annotation id -> text.
+    tiers: dict[str, dict[str, str]]
+
+    def texts(self, names: list[str]) -> dict[str, str]:
+        named = [tier for name, tier in self.tiers.items() if is_named(name, names)]
+        return {key: text for tier in named for key, text in tier.items()}
+
+    def anchor(self, key: str) -> str:
+        """The aligned annotation that gives this one its time."""
+        for _ in range(_MAX_REFERENCE_STEPS):
+            if key in self.spans:
+                return key
+            key = self.parents.get(key, key)
+        raise ValueError(f"annotation {key} leads to no aligned annotation. {_RESAVE}")
+
+
+def read_eaf(request: Request) -> Annotation:
+    settings = request.settings.eaf
+    document = _load(request)
+    if not any(is_named(tier, settings.child_tiers) for tier in document.tiers):
+        raise request.error(
+            f"no tier is called {listing(settings.child_tiers)}; the tiers are "
+            f"{listing(document.tiers)}. Name the key child's in readers.eaf.child_tiers."
+        )
+    spans = {
+        anchor: document.spans[anchor]
+        for anchor in map(document.anchor, document.texts(settings.child_tiers))
+    }
+    labels = _labels(request, document, spans)
+    segments = [
+        Segment(*span, labels[key]) if span else Segment(0, 0, labels[key], "no time alignment")
+        for key, span in spans.items()
+    ]
+    regions = _regions(request, document, has_vocalisations=bool(segments))
+    if regions:
+        segments = _apply_regions(request, segments, regions)
+    return Annotation(segments, regions, selected=SELECTED_TIER in map(tidy, document.tiers))
+
+
+def linked_media(root: Element) -> list[tuple[str, Element]]:
+    """Each media descriptor, with the stem of the file that it names."""
+    return [
+        (stem(unquote(media.get("RELATIVE_MEDIA_URL") or media.get("MEDIA_URL", ""))), media)
+        for media in root.iterfind("HEADER/MEDIA_DESCRIPTOR")
+    ]
+
+
+def _load(request: Request) -> _Document:
+    root = read_xml(request.path, ROOT)
+    if any(part.get("TIME_UNITS", "milliseconds") != "milliseconds" for part in root):
+        raise request.error(f"its times are not in milliseconds. {_RESAVE}")
+    origin = _time_origin(request, root)
+    try:
+        eaf = _parse_with_pympi(root)
+        slots = {
+            slot: None if ms is None else to_ms((ms + origin) / 1000)
+            for slot, ms in eaf.timeslots.items()
+        }
+        document = _Document({}, {}, {})
+        for name, (aligned, referring, _, _) in eaf.tiers.items():
+            texts = document.tiers[name] = {}
+            for key, (first, last, text, _) in aligned.items():
+                texts[key] = text
+                onset, offset = slots[first], slots[last]
+                document.spans[key] = None if onset is None or offset is None else (onset, offset)
+            for key, (parent, text, _, _) in referring.items():
+                document.parents[key], texts[key] = parent, text
+    except KeyError as error:
+        raise request.error(f"{error} is needed but missing. {_RESAVE}") from None
+    except (ValueError, IndexError, OverflowError):
+        raise request.error(f"a time, an id or a value is malformed. {_RESAVE}") from None
+    # pympi keeps only the last of two things that share an id.
+    kept = len(document.spans) + len(document.parents) + len(slots) + len(document.tiers)
+    if kept != sum(
+        len(root.findall(path)) for path in ("TIER/ANNOTATION/*", "TIME_ORDER/*", "TIER")
+    ):
+        raise request.error(f"two tiers, annotations or time slots share an id. {_RESAVE}")
+    return document
+
+
+def _parse_with_pympi(root: Element) -> Any:
+    """pympi reads only from a path, unguarded, and fails on optional parts that we do not need.
+
+    So it gets a copy of the checked times and tiers.
+    """
+    from pympi.Elan import Eaf
+
+    schema = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
+    essentials = Element(ROOT, {schema: ""})
+    essentials.extend(part for part in root if part.tag in ("TIME_ORDER", "TIER"))
+    for element in essentials.iterfind(".//*"):
+        element.attrib = {name: text for name, text in element.items() if ":" not in name}
+        element.tag = element.tag.rpartition(":")[2]
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "essentials.eaf")
+        ElementTree(essentials).write(copy, encoding="utf-8")
+        return Eaf(copy, suppress_version_warning=True)
+
+
+def _time_origin(request: Request, root: Element) -> int:
+    linked = linked_media(root)
+    sounds = [pair for pair in linked if pair[1].get("MIME_TYPE", "").startswith("audio")]
+    named = [pair for pair in linked if request.audio and pair[0] == stem(request.audio)]
+    candidates = [pair for pair in named if pair in sounds] or named or sounds or linked
+    origins = {parse_ms(media.get("TIME_ORIGIN", "0"), "TIME_ORIGIN") for _, media in candidates}
+    if len(origins) > 1:
+        raise request.error(
+            "its media files have different TIME_ORIGINs, and the audio's name singles out none. "
+            "Link only this audio in ELAN, or give the audio its linked name."
+        )
+    return origins.pop() if origins else 0
+
+
+def _labels(
+    request: Request, document: _Document, spans: dict[str, Region | None]
+) -> dict[str, str]:
+    settings = request.settings.eaf
+    codes = CodeTable(settings.codes)
+    key_of_span = {span: key for key, span in spans.items() if span}
+    ordered = sorted(key_of_span)
+    found: dict[str, set[str]] = defaultdict(set)
+    strays = 0
+    for key, text in document.texts(settings.label_tiers).items():
+        owner = document.anchor(key)
+        if owner not in spans:
+            # A label tier can also be aligned by itself, within its vocalisation.
+            span = document.spans[owner]
+            around = span and _containing(ordered, sum(span) // 2)
+            owner = key_of_span[around] if around else ""
+        label = codes.label(text)
+        if label and owner:
+            found[owner].add(label)
+        elif label:
+            strays += 1
+    codes.report(request, "Correct them, or add them to readers.eaf.codes.")
+    if strays:
+        request.note(f"{strays} labels belong to no vocalisation. Check readers.eaf.label_tiers.")
+    if conflicts := sum(len(labels) > 1 for labels in found.values()):
+        request.note(f"{conflicts} vocalisations have conflicting labels and stay unlabelled.")
+    if settings.words_are_canonical:
+        for key, text in document.texts(settings.word_tiers).items():
+            if tidy(text) == "w":
+                found.setdefault(document.anchor(key), {"canonical"})
+    if spans and not any(is_named(tier, settings.label_tiers) for tier in document.tiers):
+        request.note(
+            f"no tier is called {listing(settings.label_tiers)}. "
+            "If another tier holds the labels, name it in readers.eaf.label_tiers."
+        )
+    return {key: min(found[key]) if len(found[key]) == 1 else "" for key in spans}
+
+
+def _containing(ordered: list[Region], time_ms: int) -> Region | None:
+    index = bisect_right(ordered, time_ms, key=lambda span: span[0]) - 1
+    return ordered[index] if index >= 0 and time_ms < ordered[index][1] else None
+
+
+def _regions(request: Request, document: _Document, has_vocalisations: bool) -> list[Region] | None:
+    settings = request.settings.eaf
+    names = [
+        tier
+        for tier in document.tiers
+        if _matches(tier, settings.region_tiers) and not _matches(tier, settings.not_region_tiers)
+    ]
+    spans = [document.spans[document.anchor(key)] for key in document.texts(names)]
+    regions = union(filter(None, spans))
+    others = [tier for tier in document.tiers if _OTHER_SPEAKER.fullmatch(tier.strip())]
+    if regions and not has_vocalisations and not document.texts(others):
+        request.note("it has regions but no speaker, so it counts as not yet annotated.")
+        return []
+    if any("volub" in tidy(text) for text in document.texts(["sampling_type"]).values()):
+        request.note("it has high-volubility regions, which overstate rates per hour.")
+    return regions or None
+
+
+def _matches(tier: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(tidy(tier), tidy(pattern)) for pattern in patterns)
+
+
+def _apply_regions(
+    request: Request, segments: list[Segment], regions: list[Region]
+) -> list[Segment]:
+    policy = request.settings.eaf.outside_regions
+    if policy == "trim":
+        return [trim(segment, regions, _OUTSIDE) for segment in segments]
+    if policy == "drop":
+        return [
+            segment
+            if segment.problem or part_inside(segment, regions) == segment[:2]
+            else segment._replace(problem=_OUTSIDE)
+            for segment in segments
+        ]
+    return segments

@@ -1,0 +1,136 @@
+"""RTTM from the voice type classifier, and VCM's output, which adds a class to it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from vcmnet.annotations.codes import listing, tidy
+from vcmnet.annotations.request import Request, stem
+from vcmnet.annotations.segment import Annotation, Segment
+from vcmnet.annotations.table import Table
+from vcmnet.annotations.text import lines_of, read_text
+from vcmnet.annotations.times import parse_number, to_ms
+from vcmnet.errors import InputError
+from vcmnet.labels import normalise_label
+
+VTC_COLUMNS = ("uid", "start_time_s", "duration_s", "label")
+_OTHER_RECORDS = frozenset(
+    [
+        "SPKR-INFO",
+        "SEGMENT",
+        "NOSCORE",
+        "NO_RT_METADATA",
+        "LEXEME",
+        "NON-LEX",
+        "NON-SPEECH",
+        "FILLER",
+        "EDIT",
+        "IP",
+        "SU",
+        "CB",
+        "A/P",
+    ]
+)
+
+
+class Turn(NamedTuple):
+    line: int
+    recording: str
+    onset_s: str
+    duration_s: str
+    speaker: str
+
+
+def read_rttm(request: Request) -> Annotation:
+    return read_turns(request, rttm_turns(request.path))
+
+
+def rttm_turns(path: Path) -> Iterator[Turn]:
+    for number, line in enumerate(lines_of(read_text(path), path), 1):
+        fields = _fields(line)
+        if not fields or fields[0].startswith((";", "#")) or fields[0] in _OTHER_RECORDS:
+            continue
+        if fields[0].upper() != "SPEAKER" or not 9 <= len(fields) <= 10:
+            raise InputError(
+                f"{path}, line {number}: this is not an RTTM line, which has SPEAKER and 8 or 9 "
+                "more fields. Check that the file is RTTM, and whole."
+            )
+        yield Turn(number, fields[1], fields[3], fields[4], fields[7])
+
+
+def vtc_turns(table: Table) -> Iterator[Turn]:
+    for line, row in table.rows:
+        yield Turn(line, *(row[column] for column in VTC_COLUMNS))
+
+
+def _fields(line: str) -> list[str]:
+    # Between tabs, a name or a transcript can hold spaces, or be empty.
+    if 8 <= line.strip().count("\t") <= 9:
+        return [field.strip() for field in line.strip().split("\t")]
+    fields = line.split()
+    # A space in the recording's name moves the first <NA> on from the sixth field.
+    if len(fields) > 9 and fields[5] != "<NA>" and "<NA>" in fields[6:]:
+        name_end = fields.index("<NA>", 6) - 3
+        if fields[name_end + 2][-1].isdigit() and len(fields) - name_end >= 7:
+            fields[1:name_end] = [" ".join(fields[1:name_end])]
+    return fields
+
+
+def read_turns(request: Request, turns: Iterable[Turn]) -> Annotation:
+    settings = request.settings.rttm
+    labels = {tidy(speaker): "" for speaker in settings.speakers}
+    labels |= {tidy(code): normalise_label(label) for code, label in settings.vcm_codes.items()}
+    child_turns: dict[str, list[Turn]] = defaultdict(list)
+    speakers = set()
+    for turn in turns:
+        kept = child_turns[turn.recording]
+        speakers.add(turn.speaker)
+        if turn.speaker.casefold() in labels:
+            kept.append(turn)
+    if speakers and not any(child_turns.values()):
+        request.note(
+            f"no line is the key child's ({listing(settings.speakers)}); the speakers are "
+            f"{listing(sorted(speakers))}. In VTC 1, CHI is another child. If one of these is "
+            "the key child, name it in readers.rttm.speakers."
+        )
+    segments = []
+    for turn in child_turns[_recording(request, child_turns)] if child_turns else []:
+        try:
+            onset = parse_number(turn.onset_s, "the onset")
+            offset = onset + parse_number(turn.duration_s, "the duration")
+            segments.append(Segment(to_ms(onset), to_ms(offset), labels[turn.speaker.casefold()]))
+        except ValueError as error:
+            raise request.error(str(error), f"line {turn.line}") from None
+    return Annotation(segments)
+
+
+def _recording(request: Request, child_turns: dict[str, list[Turn]]) -> str:
+    if request.filter:
+        found = [request.filter] if request.filter in child_turns else []
+    elif len(child_turns) == 1:
+        found = list(child_turns)
+    elif request.audio:
+        found = ids_for_audio(child_turns, request.audio)
+    else:
+        found = [name for name, turns in child_turns.items() if turns]
+        if len(found) == 1:
+            request.note(
+                f"of its {len(child_turns)} recordings, only {found[0]} has the key child."
+            )
+    if len(found) != 1:
+        asked = (
+            f"it has no recording {request.filter!r}"
+            if request.filter
+            else "it covers several recordings"
+        )
+        raise request.error(f"{asked}. Set filter to one of {listing(child_turns)}.")
+    return found[0]
+
+
+def ids_for_audio(ids: Iterable[str], audio: str) -> list[str]:
+    """The ids that name this audio: its stem, alone or after its folder's name."""
+    name, folder = stem(audio), Path(audio).absolute().parent.name
+    present = set(ids)
+    prefixed = present & {f"{folder}_{name}", f"{folder}/{name}"}
+    return sorted(prefixed or present & {name, Path(audio).name})

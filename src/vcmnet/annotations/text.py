@@ -1,0 +1,69 @@
+"""Opening input files: present, fetched, of bounded size, and decoded."""
+
+import io
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from vcmnet.annotations.limits import MAX_LINE_CHARACTERS, MAX_LINES, MAX_TABLE_BYTES, MEGABYTE
+from vcmnet.errors import InputError
+
+_POINTERS = (b"/annex/objects/", b"version https://git-lfs")
+_NOT_FETCHED = (
+    "its content has not been fetched. Run `datalad get`, `git annex get` or `git lfs pull`."
+)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path}: this is not a regular file. Name the file itself.")
+        if status.st_size > limit:
+            raise InputError(
+                f"{path}: {status.st_size / MEGABYTE:,.1f} MB is over the limit of "
+                f"{limit // MEGABYTE} MB. Split it into one file per recording."
+            )
+        content = path.read_bytes()
+    except FileNotFoundError:
+        if os.path.islink(path):
+            raise InputError(f"{path}: the link leads nowhere, so {_NOT_FETCHED}") from None
+        raise InputError(f"{path}: no such file. Check the spelling and the folder.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from None
+    if content.startswith(_POINTERS) or b".git/annex/objects/" in content[:200]:
+        raise InputError(f"{path}: this is only a pointer, and {_NOT_FETCHED}")
+    return content
+
+
+def decode(content: bytes, path: Path) -> str:
+    """Text in the encodings that Praat and Excel write."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, language_threshold=1
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{path}: this is not text in a known encoding. Save it as UTF-8 text.")
+    return str(match)
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path, MAX_TABLE_BYTES)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path}: this is a workbook or an archive. Save it as CSV UTF-8.")
+    return decode(content, path)
+
+
+def lines_of(text: str, path: Path) -> Iterator[str]:
+    """The lines one by one, whatever ends them."""
+    # StringIO would hold four bytes per character.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
+    for number, line in enumerate(stream, 1):
+        if len(line) > MAX_LINE_CHARACTERS or number > MAX_LINES:
+            raise InputError(
+                f"{path}, line {number}: over the limit of {MAX_LINES:,} lines of "
+                f"{MAX_LINE_CHARACTERS:,} characters. Check that this is the right file, or split it."
+            )
+        yield line
