@@ -2,10 +2,6 @@ rule generate_corpus:
     output:
         f"{plan.synthetic_folder}/recordings.csv",
         plan.generated_files(plan.units.values()),
-    params:
-        job="synthetic.generate",
-        settings=plan.settings("synthetic"),
-        folder=plan.synthetic_folder,
     log:
         f"{CACHE}/logs/generate_corpus.log",
     conda:
@@ -14,7 +10,9 @@ rule generate_corpus:
     resources:
         mem_mb=allowance(2000),
         runtime=allowance(60),
+    params:
+        job="synthetic.generate",
+        settings=plan.settings("synthetic"),
+        folder=plan.synthetic_folder,
     script:
         JOB
-
-

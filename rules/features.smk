@@ -29,20 +29,20 @@ rule download:
 rule fetch_encoder:
     output:
         directory(f"{CACHE}/encoders/{{folder}}"),
-    wildcard_constraints:
-        folder=one_of(ENCODERS),
-    params:
-        job="encoders.download",
-        settings=lambda w: plan.config.encoders[ENCODERS[w.folder]].model_dump(mode="json"),
-        files=lambda w: plan.encoder_files_digest(ENCODERS[w.folder]),
     log:
         f"{CACHE}/logs/fetch_encoder/{{folder}}.log",
+    wildcard_constraints:
+        folder=one_of(ENCODERS),
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(4000),
         runtime=allowance(60),
+    params:
+        job="encoders.download",
+        settings=lambda w: plan.config.encoders[ENCODERS[w.folder]].model_dump(mode="json"),
+        files=lambda w: plan.encoder_files_digest(ENCODERS[w.folder]),
     script:
         JOB
 
@@ -53,21 +53,21 @@ rule extract_features:
     output:
         shard=f"{CACHE}/features/{{folder}}/{{unit}}.parquet",
         receipt=f"{CACHE}/features/{{folder}}/{{unit}}.json",
-    wildcard_constraints:
-        folder=one_of(folder for folder in FEATURES if folder not in FRAMES),
-    params:
-        job="features.extract",
-        name=lambda w: FEATURES[w.folder],
-        frames=lambda w: f"{CACHE}/features/{w.folder}_lld/{w.unit}",
-        code=lambda w: plan.extractor_code(FEATURES[w.folder]),
     log:
         f"{CACHE}/logs/extract_features/{{folder}}/{{unit}}.log",
+    wildcard_constraints:
+        folder=one_of(folder for folder in FEATURES if folder not in FRAMES),
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(2500),
         runtime=allowance(30, per_input_gb=1_000_000),
+    params:
+        job="features.extract",
+        name=lambda w: FEATURES[w.folder],
+        frames=lambda w: f"{CACHE}/features/{w.folder}_lld/{w.unit}",
+        code=lambda w: plan.extractor_code(FEATURES[w.folder]),
     script:
         JOB
 
@@ -79,22 +79,22 @@ rule extract_frames:
         shard=f"{CACHE}/features/{{folder}}/{{unit}}.parquet",
         receipt=f"{CACHE}/features/{{folder}}/{{unit}}.json",
         functionals=f"{CACHE}/features/{{folder}}/{{unit}}.pooled.parquet",
-    wildcard_constraints:
-        folder=one_of(FRAMES),
-    params:
-        job="features.extract",
-        name=lambda w: w.folder,
-        code=lambda w: plan.extractor_code(w.folder),
-    # Where both are wanted, frames go first: their pass yields the functionals too.
-    priority: 10
     log:
         f"{CACHE}/logs/extract_frames/{{folder}}/{{unit}}.log",
+    wildcard_constraints:
+        folder=one_of(FRAMES),
+    # Where both are wanted, frames go first: their pass yields the functionals too.
+    priority: 10
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(2500),
         runtime=allowance(30, per_input_gb=1_000_000),
+    params:
+        job="features.extract",
+        name=lambda w: w.folder,
+        code=lambda w: plan.extractor_code(w.folder),
     script:
         JOB
 
@@ -105,20 +105,18 @@ rule feature_table:
         shards=lambda w: plan.shards([w.name], list(plan.units)),
     output:
         f"{RESULTS}/features/{{name}}.parquet",
-    wildcard_constraints:
-        name=one_of(plan.feature_folders),
-    params:
-        job="tables.feature_table",
-        code=lambda w: code_digest("jobs.tables"),
     log:
         f"{RESULTS}/logs/feature_table/{{name}}.log",
+    wildcard_constraints:
+        name=one_of(plan.feature_folders),
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(3000),
         runtime=allowance(20, per_input_gb=5),
+    params:
+        job="tables.feature_table",
+        code=lambda w: code_digest("jobs.tables"),
     script:
         JOB
-
-

@@ -14,12 +14,6 @@ rule train_trial:
         partitions=PARTITIONS,
     output:
         directory(f"{RESULTS}/search/{{strategy}}/{{trial}}"),
-    params:
-        job="models.train_trial",
-        recipe=lambda w: plan.recipe(w.strategy),
-        point=lambda w: plan.search_points(w.strategy)[int(w.trial)],
-        splitting=plan.settings("split"),
-        code=lambda w: plan.model_code("jobs.models", w.strategy),
     log:
         f"{RESULTS}/logs/train_trial/{{strategy}}/{{trial}}.log",
     conda:
@@ -28,6 +22,12 @@ rule train_trial:
     resources:
         mem_mb=allowance(2000, per_input_gb=1500, most=4000),
         runtime=allowance(120, per_input_gb=120),
+    params:
+        job="models.train_trial",
+        recipe=lambda w: plan.recipe(w.strategy),
+        point=lambda w: plan.search_points(w.strategy)[int(w.trial)],
+        splitting=plan.settings("split"),
+        code=lambda w: plan.model_code("jobs.models", w.strategy),
     script:
         JOB
 
@@ -40,8 +40,6 @@ rule train:
     output:
         model=directory(f"{RESULTS}/models/{{strategy}}"),
         removed=f"{RESULTS}/removed/{{strategy}}.csv",
-    params:
-        job="models.keep_best",
     log:
         f"{RESULTS}/logs/train/{{strategy}}.log",
     conda:
@@ -50,6 +48,8 @@ rule train:
     resources:
         mem_mb=allowance(2000),
         runtime=allowance(10),
+    params:
+        job="models.keep_best",
     script:
         JOB
 
@@ -60,12 +60,6 @@ rule cross_validate:
         vocalisations=VOCALISATIONS,
     output:
         directory(f"{RESULTS}/cv/{{strategy}}/{{repeat}}"),
-    params:
-        job="cross_validation.cross_validate",
-        recipe=lambda w: plan.recipe(w.strategy),
-        points=lambda w: plan.search_points(w.strategy),
-        splitting=plan.one_repeat,
-        code=lambda w: plan.model_code("jobs.cross_validation", w.strategy),
     log:
         f"{RESULTS}/logs/cross_validate/{{strategy}}/{{repeat}}.log",
     conda:
@@ -74,7 +68,11 @@ rule cross_validate:
     resources:
         mem_mb=allowance(2000, per_input_gb=1500, most=4000),
         runtime=allowance(480, per_input_gb=600),
+    params:
+        job="cross_validation.cross_validate",
+        recipe=lambda w: plan.recipe(w.strategy),
+        points=lambda w: plan.search_points(w.strategy),
+        splitting=plan.one_repeat,
+        code=lambda w: plan.model_code("jobs.cross_validation", w.strategy),
     script:
         JOB
-
-

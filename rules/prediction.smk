@@ -5,7 +5,9 @@ PREDICTIONS = [f"{RESULTS}/predictions/{unit}.parquet" for unit in plan.units]
 def prediction_inputs(w):
     if plan.borrowed_model:
         return {"sound": plan.segment_files(w.unit)["facts"]}
-    return plan.strategy_inputs(CLASSIFIER, [w.unit]) | {"model": [f"{RESULTS}/models/{CLASSIFIER}"]}
+    return plan.strategy_inputs(CLASSIFIER, [w.unit]) | {
+        "model": [f"{RESULTS}/models/{CLASSIFIER}"]
+    }
 
 
 def held_out_inputs(w):
@@ -21,10 +23,6 @@ rule predict:
         vocalisations=VOCALISATIONS,
     output:
         f"{RESULTS}/predictions/{{unit}}.parquet",
-    params:
-        job="prediction.classify_unit",
-        borrowed=plan.borrowed_model,
-        code=lambda w: plan.prediction_code,
     log:
         f"{RESULTS}/logs/predict/{{unit}}.log",
     conda:
@@ -33,6 +31,10 @@ rule predict:
     resources:
         mem_mb=allowance(2500),
         runtime=allowance(60),
+    params:
+        job="prediction.classify_unit",
+        borrowed=plan.borrowed_model,
+        code=lambda w: plan.prediction_code,
     script:
         JOB
 
@@ -43,11 +45,6 @@ rule predict_held_out:
         vocalisations=VOCALISATIONS,
     output:
         f"{RESULTS}/held_out.parquet",
-    params:
-        job="prediction.held_out",
-        borrowed=plan.borrowed_model,
-        units=lambda w: plan.annotated_units,
-        code=lambda w: plan.prediction_code,
     log:
         f"{RESULTS}/logs/predict_held_out.log",
     conda:
@@ -56,7 +53,10 @@ rule predict_held_out:
     resources:
         mem_mb=allowance(3500),
         runtime=allowance(60, per_input_gb=10),
+    params:
+        job="prediction.held_out",
+        borrowed=plan.borrowed_model,
+        units=lambda w: plan.annotated_units,
+        code=lambda w: plan.prediction_code,
     script:
         JOB
-
-

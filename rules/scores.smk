@@ -6,19 +6,19 @@ rule score:
     output:
         scores=f"{RESULTS}/{{strategy}}_{{partition}}.json",
         predictions=f"{RESULTS}/scored/{{strategy}}_{{partition}}.parquet",
-    wildcard_constraints:
-        partition="dev|test",
-    params:
-        job="scores.score_partition",
-        code=lambda w: plan.model_code("jobs.scores", w.strategy),
     log:
         f"{RESULTS}/logs/score/{{strategy}}_{{partition}}.log",
+    wildcard_constraints:
+        partition="dev|test",
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(2500),
         runtime=allowance(30),
+    params:
+        job="scores.score_partition",
+        code=lambda w: plan.model_code("jobs.scores", w.strategy),
     script:
         JOB
 
@@ -32,9 +32,6 @@ rule score_cross_validation:
     output:
         scores=f"{RESULTS}/{{strategy}}_cv.json",
         predictions=f"{RESULTS}/scored/{{strategy}}_cv.parquet",
-    params:
-        job="scores.score_cross_validation",
-        code=lambda w: plan.model_code("jobs.scores", w.strategy),
     log:
         f"{RESULTS}/logs/score/{{strategy}}_cv.log",
     conda:
@@ -43,7 +40,8 @@ rule score_cross_validation:
     resources:
         mem_mb=allowance(2000),
         runtime=allowance(10),
+    params:
+        job="scores.score_cross_validation",
+        code=lambda w: plan.model_code("jobs.scores", w.strategy),
     script:
         JOB
-
-

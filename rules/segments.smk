@@ -6,22 +6,22 @@ rule read_segments:
         lambda w: plan.generated_files([plan.units[w.unit]]),
     output:
         **plan.segment_files("{unit}"),
-    params:
-        job="segments.read",
-        reading=lambda w: plan.units[w.unit].reading,
-        settings=plan.reader_settings,
-        files=lambda w: None if plan.builtin else plan.fingerprints(w.unit),
-        code=lambda w: reader_code(),
-    # Faults in the inputs come to light before any long work.
-    priority: 20
     log:
         f"{CACHE}/logs/read_segments/{{unit}}.log",
+    # Faults in the inputs come to light before any long work.
+    priority: 20
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(1500),
         runtime=allowance(30),
+    params:
+        job="segments.read",
+        reading=lambda w: plan.units[w.unit].reading,
+        settings=plan.reader_settings,
+        files=lambda w: None if plan.builtin else plan.fingerprints(w.unit),
+        code=lambda w: reader_code(),
     script:
         JOB
 
@@ -33,19 +33,19 @@ rule collect_vocalisations:
     output:
         vocalisations=VOCALISATIONS,
         sources=f"{RESULTS}/sources.parquet",
-    params:
-        job="vocalisations.collect",
-        corpus=lambda w: plan.corpus_digest,
-        code=lambda w: code_digest("jobs.vocalisations", without=("synthetic",)),
-    priority: 20
     log:
         f"{RESULTS}/logs/collect_vocalisations.log",
+    priority: 20
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(1500, per_input_gb=40_000),
         runtime=allowance(20),
+    params:
+        job="vocalisations.collect",
+        corpus=lambda w: plan.corpus_digest,
+        code=lambda w: code_digest("jobs.vocalisations", without=("synthetic",)),
     script:
         JOB
 
@@ -55,9 +55,6 @@ rule write_clips:
         vocalisations=VOCALISATIONS,
     output:
         directory(f"{RESULTS}/clips"),
-    params:
-        job="tables.clips",
-        code=lambda w: code_digest("jobs.tables"),
     log:
         f"{RESULTS}/logs/write_clips.log",
     conda:
@@ -66,7 +63,8 @@ rule write_clips:
     resources:
         mem_mb=allowance(2000),
         runtime=allowance(30, per_input_gb=20_000),
+    params:
+        job="tables.clips",
+        code=lambda w: code_digest("jobs.tables"),
     script:
         JOB
-
-

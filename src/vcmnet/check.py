@@ -51,7 +51,8 @@ def check_corpus(config: Config) -> tuple[str, list[str]]:
 
 
 def _summary(table: pd.DataFrame, readable: int) -> Iterator[str]:
-    yield f"{readable} readable rows, {table['child'].nunique()} children, {len(table)} vocalisations"
+    children = table["child"].nunique()
+    yield f"{readable} readable rows, {children} children, {len(table)} vocalisations"
     used = table[table["reason"] == ""]
     kind = "target" if "target" in table else "label"
     for supervision, rows in used.groupby("supervision"):

@@ -29,7 +29,7 @@ def run_job(job: Any) -> None:
 
 
 def _start_log(job: Any) -> logging.Logger:
-    """Everything goes to the rule's log. Warnings, and progress now and then, reach the terminal."""
+    """All goes to the rule's log. Warnings, and progress now and then, reach the terminal."""
     to_file = logging.FileHandler(job.log[0], mode="w", encoding="utf-8")
     to_file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     to_terminal = logging.StreamHandler()

@@ -168,7 +168,7 @@ class Plan:
 
     @cached_property
     def one_repeat(self) -> dict[str, Any]:
-        """How a repeat of cross-validation splits. Asking for more leaves the earlier ones alone."""
+        """How a repeat of cross-validation splits. Adding repeats leaves earlier ones alone."""
         settings = self.settings("split", "cross_validation")
         settings["cross_validation"]["repeats"] = 1
         return settings
