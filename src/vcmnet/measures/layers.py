@@ -50,8 +50,10 @@ class Layer:
 
 
 def segmenter(table: pd.DataFrame) -> pd.Series:
-    """Who made each row's segments: HUMAN, else its `system` column, else its format."""
+    """Who made each row's segments: HUMAN, else its `system`, ChildProject set or format."""
     name = table["format"].astype(str)
+    if "set" in table:
+        name = name.mask((name == "childproject") & (table["set"] != ""), table["set"])
     if "system" in table:
         name = name.mask(table["system"].fillna("") != "", table["system"])
     return name.mask(table["supervision"] == "strong", HUMAN)

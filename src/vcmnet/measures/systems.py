@@ -26,13 +26,14 @@ def score_systems(
         classes = class_of_label(judged)
         human = rows.assign(target=rows["label"].map(classes)).dropna(subset="target")
         matched = human[human["system_label"].isin(classes)]
-        if matched.empty:
-            log.warning("%s has no label of this task on a human-labelled segment", name)
+        if missing := _missing_classes(matched, judged):
+            log.warning("%s is not scored: it matches no human label of %s.", name, missing)
             continue
         ours = matched["predicted"].map(_class_of_class(task, judged))
+        comparable = not _missing_classes(matched[ours.notna()], judged)
         scores[name] = _score(matched, matched["system_label"].map(classes), judged, seed) | {
             "n_human": len(human),
-            "ours": _score(matched, ours, judged, seed) if ours.notna().any() else None,
+            "ours": _score(matched, ours, judged, seed) if comparable else None,
         }
     return scores
 
@@ -63,6 +64,11 @@ def match_systems(
     tables = {name: pd.concat(parts, ignore_index=True) for name, parts in found.items()}
     # A system that only segments, such as the voice type classifier, has nothing to score.
     return {name: table for name, table in tables.items() if (table["system_label"] != "").any()}
+
+
+def _missing_classes(rows: pd.DataFrame, task: Task) -> str:
+    """A mean over classes would mislead without them."""
+    return ", ".join(name for name in task if not (rows["target"] == name).any())
 
 
 def _task_for(labels: set[str], task: Task) -> Task:
