@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.metrics import balanced_accuracy_score
+from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from vcmnet.config.classical import BoawSettings, FormantSettings, SvmSettings
 from vcmnet.config.strategies import Objective
@@ -54,7 +57,9 @@ def stored(arrays):
 def separable(family, classes):
     rng = np.random.default_rng(0)
     targets = np.arange(120) % classes
-    arrays = [rng.normal(2 * np.eye(4)[k], 1, (rng.integers(20, 60), 4)) * 1000 for k in targets]
+    arrays = [
+        rng.normal(2 * np.eye(4)[k + 1], 1, (rng.integers(20, 60), 4)) * 1000 for k in targets
+    ]
     return [a.mean(axis=0) for a in arrays] if family is svm else arrays, targets
 
 
@@ -76,6 +81,25 @@ def test_only_training_rows_shape_the_model(family, settings, classes):
     changed = arrays[:60] + [100 * array + 7 for array in arrays[60:]]
     first, second = (fitted(family, settings, stored(a), targets[:60]) for a in (arrays, changed))
     np.testing.assert_equal(first.tensors, second.tensors)
+
+
+@given(st.integers(2, 4), st.sampled_from([1e-4, 1e-2, 1.0]), st.booleans())
+def test_the_svm_finds_the_boundaries_that_liblinear_finds(classes, complexity, balanced):
+    targets = np.minimum(np.arange(150) % 7, classes - 1)
+    vectors = np.random.default_rng(classes).normal(np.eye(4)[targets])
+    settings = SvmSettings(complexity=complexity, balanced=balanced, bound=None)
+    with mock.patch.object(svm, "_CACHED_VALUES", 200):
+        model = fitted(svm, settings, stored(vectors), targets)
+    scores = logits(svm, settings, model, stored(vectors), range(150))
+
+    standard = (vectors - vectors.mean(axis=0)) / vectors.std(axis=0)
+    # liblinear shrinks the bias like any weight, unless its constant feature is large.
+    reference = LinearSVC(C=complexity, dual=False, intercept_scaling=1000, tol=1e-12)
+    reference.fit(
+        standard, targets, compute_sample_weight("balanced" if balanced else None, targets)
+    )
+    margins = scores[:, 1] if classes == 2 else scores / 2
+    np.testing.assert_allclose(margins, reference.decision_function(standard), atol=0.005)
 
 
 def test_balancing_lets_the_svm_find_rare_classes():
@@ -110,7 +134,7 @@ def test_the_histogram_counts_the_nearest_words(length, size, assignments):
 
 def test_fewer_distinct_frames_than_words_make_a_smaller_codebook():
     inputs = stored([np.eye(4)[[k, k, 2, 3]] for k in (0, 1, 0, 1)])
-    assert fitted(boaw, BOAW, inputs, [0, 1, 0, 1]).notes == {"words": 4}
+    assert fitted(boaw, BOAW, inputs, [0, 1, 0, 1]).notes["words"] == 4
 
 
 @pytest.mark.parametrize("above", [0, 1])

@@ -10,7 +10,6 @@ from sklearn import metrics
 
 from vcmnet.errors import InputError
 from vcmnet.scoring import score
-from vcmnet.scoring.scores import unweighted_recall
 from vcmnet.scoring.significance import SIGNIFICANCE_LEVEL, paired_bootstrap, z_test
 
 CLASSES = ["b", "a", "c"]
@@ -34,7 +33,6 @@ def test_scores_equal_scikit_learns(seed, accuracy):
     pair = table.target.to_numpy(), table.predicted.to_numpy()
     scores = json.loads(json.dumps(score(table, CLASSES, 0), allow_nan=False))
     assert scores["uar"] == pytest.approx(metrics.balanced_accuracy_score(*pair))
-    assert scores["uar"] == pytest.approx(unweighted_recall(*pair))
     assert scores["f1"] == pytest.approx(metrics.f1_score(*pair, average="macro"))
     assert scores["war"] == pytest.approx(metrics.accuracy_score(*pair))
     assert scores["confusion"] == metrics.confusion_matrix(*pair, labels=CLASSES).tolist()

@@ -41,43 +41,31 @@ class Codebook:
 
 
 def fit(training: Training, settings: BoawSettings) -> Fitted:
-    rng = np.random.default_rng(training.seed)
+    (store,) = training.inputs.values()
     train = training.train
-    tensors: Tensors = {}
-    for name, store in training.inputs.items():
-        log.info("Making a codebook of %d words from %s", settings.codebook_size, name)
-        scaler = Standardiser.fit(store, train.rows, settings.bound)
-        frames = scaler(_sample_frames(store, train.rows, settings.codebook_frames, rng))
-        tensors[f"words.{name}"] = _choose_words(frames, settings, rng)
-        tensors |= scaler.tensors(f"frames.{name}")
+    rng = np.random.default_rng(training.seed)
+    log.info("Making a codebook of %d words", settings.codebook_size)
+    scaler = Standardiser.fit(store, train.rows, settings.bound)
+    frames = scaler(_sample_frames(store, train.rows, settings.codebook_frames, rng))
+    words = _choose_words(frames, settings, rng)
     log.info("Encoding %d vocalisations", len(train))
-    histograms = _histograms(tensors, settings, training.inputs, train.rows)
-    tensors |= svm.fit_linear(histograms, np.arange(len(train)), train.targets, settings)
-    return Fitted(tensors, notes={"words": tensors["weight"].shape[1]})
+    histograms = Codebook(words, scaler, settings.assignments).encode(store, train.rows)
+    linear = svm.fit_linear({"words": histograms}, np.arange(len(train)), train.targets, settings)
+    tensors = {"words": words, **scaler.tensors("frames"), **linear.tensors}
+    return Fitted(tensors, notes={"words": len(words), **linear.notes})
 
 
 class Predictor:
     def __init__(
         self, tensors: Tensors, settings: BoawSettings, encoders: Mapping[str, Path]
     ) -> None:
-        self._tensors = tensors
-        self._settings = settings
+        scaler = Standardiser.from_tensors(tensors, settings.bound, "frames")
+        self._codebook = Codebook(tensors["words"], scaler, settings.assignments)
         self._svm = svm.Predictor(tensors, settings, encoders)
 
     def logits(self, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
-        histograms = _histograms(self._tensors, self._settings, inputs, rows)
-        return self._svm.logits(histograms, np.arange(len(rows)))
-
-
-def _histograms(
-    tensors: Tensors, settings: BoawSettings, inputs: Inputs, rows: np.ndarray
-) -> Inputs:
-    histograms = {}
-    for name, store in inputs.items():
-        scaler = Standardiser.from_tensors(tensors, settings.bound, f"frames.{name}")
-        codebook = Codebook(tensors[f"words.{name}"], scaler, settings.assignments)
-        histograms[name] = codebook.encode(store, rows)
-    return histograms
+        (store,) = inputs.values()
+        return self._svm.logits({"words": self._codebook.encode(store, rows)}, np.arange(len(rows)))
 
 
 def _sample_frames(

@@ -1,43 +1,78 @@
 """A linear support vector machine on standardised vectors, one class against the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from vcmnet.config.classical import SvmSettings
+from vcmnet.features.store import FeatureStore
 from vcmnet.models.family import Fitted, Inputs, Tensors, Training
 from vcmnet.models.scaling import Standardiser, row_blocks
 
-# liblinear shrinks the intercept like any weight. A large constant feature all but frees it.
-_INTERCEPT_SCALING = 10
+_MOST_ITERATIONS = 1000
+# A block this small is still in the processor's cache for its second product.
+_CACHED_VALUES = 400_000
 
 
 def fit(training: Training, settings: SvmSettings) -> Fitted:
-    train = training.train
-    return Fitted(fit_linear(training.inputs, train.rows, train.targets, settings))
+    return fit_linear(training.inputs, training.train.rows, training.train.targets, settings)
 
 
 def fit_linear(
     inputs: Inputs, rows: np.ndarray, targets: np.ndarray, settings: SvmSettings
-) -> Tensors:
-    from sklearn.svm import LinearSVC
-    from sklearn.utils.class_weight import compute_sample_weight
-
+) -> Fitted:
     scalers = {
         name: Standardiser.fit(store, rows, settings.bound) for name, store in inputs.items()
     }
-    # The primal solver draws no random numbers.
-    svm = LinearSVC(C=settings.complexity, dual=False, intercept_scaling=_INTERCEPT_SCALING)
-    # Not `class_weight`, which leaves the rest unweighted in one against the rest.
-    weights = compute_sample_weight("balanced" if settings.balanced else None, targets)
-    svm.fit(_vectors(inputs, rows, scalers), targets, sample_weight=weights)
-    # Two classes share one boundary, but each needs a score.
-    sides = np.array([[-0.5], [0.5]]) if len(svm.classes_) == 2 else np.eye(len(svm.classes_))
-    tensors = {"weight": sides @ svm.coef_, "bias": sides @ svm.intercept_}
+    vectors = FeatureStore.from_arrays(
+        chain.from_iterable(_standardised(inputs, rows, scalers)),
+        [name for store in inputs.values() for name in store.names],
+    )
+    counts = np.bincount(targets)
+    costs = settings.complexity * np.where(settings.balanced, counts.mean() / counts, 1)
+    # Two classes share one boundary, but each needs a score. Log odds are about twice the margin.
+    sides = np.array([[-1.0], [1.0]]) if len(counts) == 2 else 2 * np.eye(len(counts))
+    signs = np.where(sides > 0, 1, -1)
+    boundaries, iterations = _solve(vectors, signs[targets], costs[targets])
+    tensors = {"weight": sides @ boundaries[:, :-1], "bias": sides @ boundaries[:, -1]}
     for name, scaler in scalers.items():
         tensors |= scaler.tensors(f"scaler.{name}")
-    return tensors
+    return Fitted(tensors, notes={"converged": iterations < _MOST_ITERATIONS})
+
+
+def _solve(vectors: FeatureStore, signs: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each boundary's weights and bias, minimising |w|²/2 + Σ cost · max(0, 1 - sign · margin)².
+
+    This is the objective of scikit-learn's LinearSVC, which holds 24 bytes per value in memory:
+    gigabytes for ComParE at the papers' size. Here the vectors are read a block at a time.
+    """
+    from scipy.optimize import minimize
+
+    shape = (signs.shape[1], vectors.width + 1)
+    rows = np.arange(len(vectors))
+    blocks = np.array_split(rows, 1 + len(rows) * vectors.width // _CACHED_VALUES)
+
+    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        gradient = flat.reshape(shape).copy()
+        weights, bias = gradient[:, :-1].astype(np.float32), gradient[:, -1].copy()
+        gradient[:, -1] = 0
+        loss = np.square(gradient).sum() / 2
+        for block in blocks:
+            values = vectors.take(block)
+            shortfall = np.maximum(0, 1 - signs[block] * (values @ weights.T + bias))
+            loss += costs[block] @ np.square(shortfall).sum(axis=1)
+            slopes = -2 * costs[block, None] * signs[block] * shortfall
+            gradient[:, :-1] += slopes.T.astype(np.float32) @ values
+            gradient[:, -1] += slopes.sum(axis=0)
+        # The solver's tolerances turn absolute for a loss below 1, as it is with a small cost.
+        return loss / costs.mean(), gradient.ravel() / costs.mean()
+
+    options = {"maxiter": _MOST_ITERATIONS, "ftol": 1e-7}
+    start = np.zeros(shape).ravel()
+    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+    return best.x.reshape(shape), best.nit
 
 
 class Predictor:
@@ -53,10 +88,13 @@ class Predictor:
             name: Standardiser.from_tensors(self._tensors, self._bound, f"scaler.{name}")
             for name in inputs
         }
-        widest = max(inputs.values(), key=lambda store: store.width)
-        scores = [_vectors(inputs, block, scalers) @ weight.T for block in row_blocks(widest, rows)]
+        scores = [block @ weight.T for block in _standardised(inputs, rows, scalers)]
         return np.concatenate([np.zeros((0, len(bias))), *scores]) + bias
 
 
-def _vectors(inputs: Inputs, rows: np.ndarray, scalers: Mapping[str, Standardiser]) -> np.ndarray:
-    return np.hstack([scalers[name](store.take(rows)) for name, store in inputs.items()])
+def _standardised(
+    inputs: Inputs, rows: np.ndarray, scalers: Mapping[str, Standardiser]
+) -> Iterator[np.ndarray]:
+    """The inputs side by side, a block of rows at a time."""
+    for block in row_blocks(max(inputs.values(), key=lambda store: store.width), rows):
+        yield np.hstack([scalers[name](store.take(block)) for name, store in inputs.items()])

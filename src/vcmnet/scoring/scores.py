@@ -53,11 +53,6 @@ def score(predictions: pd.DataFrame, classes: Sequence[str], seed: int) -> dict[
     }
 
 
-def unweighted_recall(targets: np.ndarray, predicted: np.ndarray) -> float:
-    """UAR over the classes that occur in `targets`, for choices on dev."""
-    return float(np.mean([np.mean(predicted[targets == k] == k) for k in np.unique(targets)]))
-
-
 def _calibration_error(tally: Tally, classes: Sequence[str]) -> float:
     """The mean gap between the predicted class's probability and how often it is right."""
     probabilities = tally.rows[[f"p_{name}" for name in classes]].to_numpy(dtype=float)
