@@ -14,7 +14,7 @@ from vcmnet.tables import write_csv
 
 log = logging.getLogger(__name__)
 
-_COUNTED_COLUMNS = [
+COUNTED_COLUMNS = [
     *("unit", "audio", "child", "format", "supervision", "selected"),
     *("onset_ms", "offset_ms", "label", "predicted"),
 ]
@@ -24,7 +24,7 @@ def write_measures(job: Any) -> None:
     settings, task = settings_of(job), task_of(job)
     sources = pd.read_parquet(job.input.sources)
     validation = validate(_held_out(job), sources, task, settings)
-    predictions = read_predictions(job, _COUNTED_COLUMNS)
+    predictions = read_predictions(job, COUNTED_COLUMNS)
     recordings, children = measure(predictions, sources, validation, task, settings)
     for note in sorted({*recordings.get("cp_n_note", []), *recordings.get("lp_n_note", [])}):
         if note.startswith("no interval"):

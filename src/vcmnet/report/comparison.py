@@ -1,0 +1,168 @@
+"""The strategies side by side, with intervals and both kinds of significance test."""
+
+from typing import Any, Literal
+
+import pandas as pd
+
+from vcmnet.report.blocks import Block, Figure, Section, Table, count, decimal, percent, span
+from vcmnet.report.corpus import system_name
+from vcmnet.report.drawing import COLOURS, GREY, panels, to_svg
+from vcmnet.report.run import EVALUATION_NAMES, Run
+from vcmnet.scoring.significance import SIGNIFICANCE_LEVEL, paired_bootstrap, z_test
+
+METRICS = ("uar", "f1", "war")
+SHARED_CHILDREN = (
+    "The same children are in the training set and in this set, so these scores are higher than "
+    "new children would get."
+)
+_ABOUT = {
+    "cv": "Each child is scored by models that never heard that child. With few children, this "
+    "is the figure to publish.",
+    "test": "One model per strategy, scored on the test set.",
+}
+
+
+def comparison_section(run: Run) -> Section:
+    blocks: list[Block] = []
+    if run.models:
+        tables = {name: compare(run, name) for name in run.evaluations}
+        held_out = {name: tables[name] for name in _ABOUT if name in tables}
+        blocks += [
+            "UAR (unweighted average recall) is the share of each class that is recognised, "
+            "averaged over the classes, so that rare classes count as much as common ones. "
+            f"Guessing gives {percent(1 / len(run.classes))}%. F1 also counts false alarms. WAR "
+            "is the share of all vocalisations that are right, which common classes dominate.",
+            _forest(run, held_out),
+            *(_with_intervals(run, name, table) for name, table in held_out.items()),
+            _as_in_the_papers(run, tables),
+        ]
+    if run.measures and run.measures.systems:
+        blocks.append(_other_systems(run.measures.systems))
+    return Section("comparison", "How well it classifies", blocks)
+
+
+def z_test_tails(run: Run) -> Literal[1, 2]:
+    return 1 if run.settings["preset"] == "zhang2018" else 2
+
+
+def compare(run: Run, evaluation: str) -> pd.DataFrame:
+    """A row per strategy: its scores, and its tests against the baseline."""
+    baseline = run.evaluations[evaluation][run.baseline]
+    rows = []
+    for strategy, (scores, predictions) in run.evaluations[evaluation].items():
+        row = {"evaluation": evaluation, "strategy": strategy, **_figures(scores)}
+        row["shares_children"] = scores["shares_children"]
+        if strategy != run.baseline:
+            paired = paired_bootstrap(
+                predictions, baseline.predictions, run.classes, run.settings["seed"]
+            )
+            row |= {"gain": paired.difference, "bootstrap_p": paired.p}
+            row["gain_low"], row["gain_high"] = paired.interval
+            for metric in METRICS:
+                ours, theirs = scores[metric], baseline.scores[metric]
+                p = z_test(ours, theirs, scores["n"], z_test_tails(run))
+                row[f"{metric}_z_p"] = p
+                row[f"{metric}_star"] = p < SIGNIFICANCE_LEVEL and ours > theirs
+        rows.append(row)
+    tests = ["gain", "gain_low", "gain_high", "bootstrap_p"]
+    tests += [f"{metric}_{part}" for metric in METRICS for part in ("z_p", "star")]
+    table = pd.DataFrame(rows)
+    return table.reindex(columns=[*table.columns.drop(tests, errors="ignore"), *tests])
+
+
+def _figures(scores: dict[str, Any]) -> dict[str, Any]:
+    low, high = scores["uar_ci"]
+    named = {key: scores[key] for key in ("n", "n_children", *METRICS)}
+    return named | {"uar_low": low, "uar_high": high}
+
+
+def _score_cells(row: Any) -> dict[str, str]:
+    return {
+        "UAR %": percent(row.uar),
+        "95% interval": span(percent(row.uar_low), percent(row.uar_high)),
+        "F1 %": percent(row.f1),
+        "WAR %": percent(row.war),
+    }
+
+
+def _with_intervals(run: Run, evaluation: str, table: pd.DataFrame) -> Table:
+    against = f"UAR against {run.baseline}"
+    shown = pd.DataFrame(
+        {
+            "Strategy": row.strategy,
+            **_score_cells(row),
+            f"{against}|points": percent(row.gain, "+"),
+            f"{against}|95% interval": span(
+                percent(row.gain_low, "+"), percent(row.gain_high, "+")
+            ),
+            f"{against}|p": "< 0.001" if row.bootstrap_p < 0.001 else decimal(row.bootstrap_p, 3),
+        }
+        for row in table.itertuples()
+    )
+    caption = (
+        f"{_ABOUT[evaluation]} {count(table['n'].iloc[0])} vocalisations; children: "
+        f"{table['n_children'].iloc[0]}. Intervals and p come from resampling the children, and p "
+        "is not corrected for comparing several strategies."
+    )
+    if run.shares_children(evaluation):
+        caption += f" {SHARED_CHILDREN}"
+    title = f"Scores: {EVALUATION_NAMES[evaluation]}"
+    return Table(f"scores_{evaluation}", title, caption, table, shown)
+
+
+def _as_in_the_papers(run: Run, tables: dict[str, pd.DataFrame]) -> Table:
+    shown = pd.DataFrame({"Strategy": tables["dev"]["strategy"]})
+    for name, heading in (("dev", "Development"), ("test", "Test")):
+        for metric in METRICS:
+            stars = tables[name][f"{metric}_star"].eq(True).map({True: "*", False: "\u2007"})
+            shown[f"{heading}|{metric.upper()} %"] = tables[name][metric].map(percent) + stars
+    caption = (
+        f"The layout of the 2019 paper's Table 2 and the 2018 paper's Table 3. * is better than "
+        f"{run.baseline} by the papers' {'one-sided' if z_test_tails(run) == 1 else 'two-tailed'} "
+        f"z-test (p < {SIGNIFICANCE_LEVEL}). That test takes one child's vocalisations to be "
+        "independent, so trust the intervals above instead. Development scores are optimistic, "
+        "because the settings were chosen on them."
+    )
+    if run.shares_children("test"):
+        caption += f" {SHARED_CHILDREN}"
+    data = pd.concat([tables["dev"], tables["test"]])
+    return Table("scores_papers_layout", "Scores with the papers' stars", caption, data, shown)
+
+
+def _forest(run: Run, tables: dict[str, pd.DataFrame]) -> Figure:
+    height = 0.8 + 0.24 * len(run.models)
+    canvas, axes = panels(len(tables), height, columns=len(tables), sharey=True)
+    for axis, (name, table) in zip(axes, tables.items(), strict=True):
+        rows = range(len(table))
+        colours = [GREY if strategy == run.baseline else COLOURS[0] for strategy in table.strategy]
+        axis.hlines(rows, 100 * table["uar_low"], 100 * table["uar_high"], colours, linewidth=2)
+        axis.scatter(100 * table["uar"], rows, s=36, c=colours, zorder=3, clip_on=False)
+        axis.axvline(100 / len(run.classes), color=GREY, linestyle=":")
+        axis.set_yticks(rows, table["strategy"])
+        axis.set(xlim=(0, 100), ylim=(len(table) - 0.4, -0.6), xlabel="UAR (%)")
+        shared = " (children shared with training)" * run.shares_children(name)
+        axis.set_title(EVALUATION_NAMES[name].capitalize() + shared)
+        axis.grid(axis="x")
+    caption = "Bars are 95% intervals from resampling the children. The dotted line is chance."
+    return Figure("scores", "UAR of each strategy", caption, to_svg(canvas, run.synthetic))
+
+
+def _other_systems(systems: dict[str, dict[str, Any]]) -> Table:
+    rows = []
+    for name, scores in systems.items():
+        common = {"classes": ", ".join(scores["classes"]), "n_human": scores["n_human"]}
+        rows.append({"system": system_name(name), **common, **_figures(scores)})
+        if scores["ours"]:
+            ours = f"vcmnet, on the same as {system_name(name)}"
+            rows.append({"system": ours, **common, **_figures(scores["ours"])})
+    data = pd.DataFrame(rows)
+    shown = pd.DataFrame(
+        {"System": row.system, "Classes": row.classes, **_score_cells(row)}
+        | {"Vocalisations": f"{count(row.n)} of {count(row.n_human)}"}
+        for row in data.itertuples()
+    )
+    caption = (
+        "Each system is scored on the human-labelled vocalisations that it found and labelled, "
+        "in the classes that it can tell apart. Our classifier is scored on the same ones."
+    )
+    return Table("scores_other_systems", "Other systems", caption, data, shown, labels=2)

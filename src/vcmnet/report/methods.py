@@ -1,0 +1,163 @@
+"""The run in words: its headline, and a methods text to adapt for a paper."""
+
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from vcmnet.report.blocks import Block, Section, Table, counted, listed, percent, spoken
+from vcmnet.report.comparison import SHARED_CHILDREN, z_test_tails
+from vcmnet.report.corpus import describe_corpus
+from vcmnet.report.run import Run
+from vcmnet.report.training import written_settings
+from vcmnet.scoring.tally import RESAMPLES
+
+_INPUTS = {
+    "compare": "the 6,373 ComParE 2016 features",
+    "egemaps": "the 88 eGeMAPS features",
+    "compare_lld": "frame-level ComParE 2016 descriptors",
+    "egemaps_lld": "frame-level eGeMAPS descriptors",
+    "waveform": "the waveform",
+}
+_MODELS = {
+    "mlp": "a feed-forward network",
+    "autoencoder": "a feed-forward network with an autoencoder",
+    "gru": "a recurrent network (GRU)",
+    "end_to_end": "a convolutional and recurrent network",
+    "finetune": "a fine-tuned pretrained encoder",
+    "svm": "a linear support vector machine",
+    "boaw": "a bag of audio words with a support vector machine",
+    "formants": "a threshold on the share of frames with measurable formants",
+}
+
+
+def summary(run: Run) -> list[str]:
+    paragraphs = [describe_corpus(run)]
+    if run.models:
+        name, evaluation = run.best_on_dev, run.main_evaluation
+        scores = run.evaluations[evaluation][name].scores
+        low, high = map(percent, scores["uar_ci"])
+        recalls = {label: figures["recall"] for label, figures in scores["per_class"].items()}
+        hardest = min(recalls, key=recalls.__getitem__)
+        lead = f"The strategy {name}"
+        if len(run.models) > 1:
+            lead = f"Of {len(run.models)} strategies, {name} did best on the development set. It"
+        paragraphs.append(
+            f"{lead} recognises on average {percent(scores['uar'])}% of each class "
+            f"{'in cross-validation' if evaluation == 'cv' else 'in the test set'} (95% interval "
+            f"{low} to {high}; guessing gives {percent(1 / len(recalls))}%). Its weakest class is "
+            f"“{spoken(hardest)}”, at {percent(recalls[hardest])}%."
+            + f" {SHARED_CHILDREN}"
+            * run.shares_children(evaluation)
+        )
+    return paragraphs
+
+
+def methods_section(run: Run) -> Section:
+    blocks: list[Block] = []
+    if run.models:
+        blocks += [f"{describe_corpus(run)} {_data(run)} {_scoring(run)}"]
+    if run.measures:
+        blocks.append(_measures(run))
+    if run.models:
+        blocks += [_strategies(run), _provenance(run)]
+    return Section("methods", "Methods", blocks)
+
+
+def _data(run: Run) -> str:
+    rows = run.vocalisations
+    parts = [rows[rows["partition"] == name] for name in ("train", "dev", "test")]
+    sizes = listed(f"{len(part):,}" for part in parts)
+    children = listed(str(part["child"].nunique()) for part in parts)
+    how = {"child": "by child", "random": "at random"}[run.settings["split"]["by"]]
+    if (rows["imposed"] != "").any():
+        how = "as the recordings table prescribes"
+    overlap = "some children" if run.shares_children("test") else "no child"
+    text = (
+        f"Vocalisations were resampled to 16 kHz mono and classified into "
+        f"{listed(map(spoken, run.classes))} with vcmnet {version('vcmnet')}. Human-labelled "
+        f"vocalisations were split {how} into training, development and test sets of {sizes} "
+        f"vocalisations ({children} children), with {overlap} in both training and test."
+    )
+    if weak_users := [name for name, model in run.models.items() if _weak_terms(model)]:
+        weak = rows[rows["partition"] == "weak"]
+        text += (
+            f" A further {len(weak):,} weakly labelled vocalisations from "
+            f"{counted(weak['child'].nunique(), 'child', 'children')} were available for training "
+            f"{listed(weak_users)}."
+        )
+    if preset := run.settings["preset"]:
+        text += f" The preset {preset} was applied."
+    return text
+
+
+def _scoring(run: Run) -> str:
+    text = "Settings were chosen on the development set alone."
+    if "cv" in run.evaluations:
+        cv = run.settings["cross_validation"]
+        design = f"{cv['folds']}-fold cross-validation by child"
+        if cv["by"] == "corpus":
+            design = "leave-one-corpus-out cross-validation"
+        text += (
+            f" We also ran {design}, {counted(cv['repeats'], 'time')}, choosing settings within "
+            "each fold on development children of its own."
+        )
+    text += (
+        " We report unweighted average recall (UAR), macro F1 and weighted average recall (WAR), "
+        f"with 95% intervals for UAR from {RESAMPLES:,} bootstrap resamples of the children."
+    )
+    if len(run.models) > 1:
+        text += (
+            f" Strategies were compared with {run.baseline} by a paired bootstrap over children "
+            f"and a {'one-sided' if z_test_tails(run) == 1 else 'two-tailed'} z-test."
+        )
+    return f"{text} The random seed was {run.settings['seed']}."
+
+
+def _measures(run: Run) -> str:
+    prediction = run.settings["prediction"]
+    classifier = f"the strategy {prediction['strategy']}"
+    if prediction["model"]:
+        classifier = "a model trained elsewhere"
+    return (
+        f"For the per-child measures, the key child's vocalisations were classified with "
+        f"{classifier}. Where a proportion has a {100 * run.settings['measures']['level']:g}% "
+        "interval, it comes from the differences between human and predicted proportions in "
+        "annotated children on whom the model was not trained here."
+    )
+
+
+def _weak_terms(model: dict[str, Any]) -> list[str]:
+    objective = model["objective"]
+    terms = {
+        f"a second task on the weak labels (α = {objective['alpha']:g})": objective["alpha"],
+        f"a domain adversary (β = {objective['beta']:g})": objective["beta"],
+        "doubtful weak labels removed": objective["clean"],
+    }
+    return [term for term, used in terms.items() if used]
+
+
+def _strategies(run: Run) -> Table:
+    rows = []
+    for name, model in run.models.items():
+        inputs = listed(_INPUTS.get(i, f"the pretrained encoder {i}") for i in model["input"])
+        text = f"{_MODELS.get(model['model'], model['model'])} on {inputs}"
+        if terms := _weak_terms(model):
+            text += f", with {listed(terms)}"
+        chosen = written_settings(model["search_point"])
+        rows.append((name, text, chosen, written_settings(model["settings"])))
+    data = pd.DataFrame(rows, columns=["strategy", "description", "chosen", "settings"])
+    shown = data.drop(columns="settings")
+    shown.columns = ["Strategy", "What it is", "Chosen on the development set"]
+    caption = "The CSV file has every setting."
+    return Table("strategies", "The strategies", caption, data, shown, labels=3)
+
+
+def _provenance(run: Run) -> Table:
+    made = {name: each.scores["provenance"] for name, each in run.evaluations["test"].items()}
+    rows = list(made[run.baseline]["versions"].items())
+    for name, record in made.items():
+        rows += [(f"{name}: {kind} digest", record[f"{kind}_digest"]) for kind in ("data", "code")]
+    data = pd.DataFrame(rows, columns=["item", "value"])
+    shown = data.rename(columns=str.capitalize)
+    return Table("provenance", "Versions and digests", "", data, shown, labels=2, folded=True)
