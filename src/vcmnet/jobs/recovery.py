@@ -27,22 +27,20 @@ def recover(workflow: Any, folders: Iterable[PathLike]) -> None:
         release_dead_lock(workflow.persistence.path, logger.warning)
         mark_run(workflow.persistence.path)
         workflow.dag_settings.force_incomplete = True
-        workflow.dag.forcefiles.update(_lost_outputs(workflow.persistence, folders))
+        workflow.dag.forcefiles.update(_lost_outputs(folders))
 
     workflow._prepare_dag = prepare_dag_and_recover
 
 
-def _lost_outputs(persistence: Any, folders: Iterable[PathLike]) -> Iterator[str]:
-    from snakemake.io import IOFile
+def _lost_outputs(folders: Iterable[PathLike]) -> Iterator[str]:
     from snakemake.logging import logger
 
     for folder in folders:
         for output in sealed_outputs(folder):
             if not output.exists():
-                # A failed job loses its output and the record of its settings. Snakemake would
-                # then accept the results that were made from the output before it.
-                if persistence.metadata(IOFile(str(output))) is None:
-                    yield str(output)
+                # A failed job loses its output, yet Snakemake records its new settings as done,
+                # and would then accept results that were made under the old ones.
+                yield str(output)
             elif not is_intact(output):
                 logger.warning(f"{output} is damaged. It is made again when a target needs it.")
                 yield str(output)

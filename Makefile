@@ -1,0 +1,51 @@
+PYTHON ?= python3
+CORES ?= all
+VENV ?= .venv
+
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: demo install test lint format slurm-test conda-test
+
+# The whole chain on the built-in synthetic corpus.
+demo: install
+	$(BIN)/snakemake --cores $(CORES) results/amtl_test.json
+
+install: $(VENV)/.installed
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+format: $(VENV)/.installed-dev
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile rules
+
+# The demo again on a private one-node SLURM cluster with no network. Needs Linux and root.
+slurm-test: demo
+	$(SUDO) bash tests/deployment/one_node_slurm.sh $(BIN) results/amtl_test.json
+
+# The demo again with every job in envs/vcmnet.yaml. Needs conda.
+conda-test: demo
+	bash tests/deployment/with_conda.sh $(BIN) results/amtl_test.json
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("vcmnet needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV), which takes a few minutes."
+	$(INSTALL) '.[cluster]'
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(INSTALL) '.[cluster,dev]'
+	@touch $@

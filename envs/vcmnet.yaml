@@ -1,0 +1,29 @@
+# The libraries of every job under `--sdm conda`, at the versions in constraints.txt.
+# vcmnet itself and Snakemake come from the installation that started the run.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - charset-normalizer==3.5.3
+      - huggingface-hub==2.9.0
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - opensmile==2.6.0
+      - pandas==3.1.2
+      - praatio==6.2.2
+      - psutil==7.2.2
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pympi-ling==1.71
+      - pyyaml==6.0.5
+      - safetensors==0.8.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - soundfile==0.14.0
+      - soxr==1.2.0
+      - torch==2.13.0
+      - transformers==5.27.1
