@@ -6,7 +6,7 @@ report: "../workflow/report/workflow.rst"
 
 rule write_report:
     input:
-        unpack(lambda w: explained(plan_report, plan).inputs),
+        unpack(lambda w: plan_report(plan).inputs),
     output:
         page=report(
             f"{RESULTS}/report.html", caption="../workflow/report/page.rst", category="Report"

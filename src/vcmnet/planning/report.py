@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from vcmnet.errors import InputError
 from vcmnet.planning.plan import Plan
 
 
@@ -51,11 +50,6 @@ def plan_report(plan: Plan) -> ReportPlan:
 def _trainable(plan: Plan) -> tuple[list[str], list[str]]:
     config = plan.config
     names = list(dict.fromkeys(config.report.strategies))
-    if unknown := [name for name in names if name not in config.strategies]:
-        raise InputError(
-            f"config, report.strategies: there is no strategy {', '.join(unknown)}. "
-            f"Choose among {', '.join(config.strategies)}."
-        )
     if names and not _has_labels_to_split(plan):
         return [], ["No strategy is trained: too few children have human labels."]
     reasons = {}

@@ -1,7 +1,5 @@
 """The ways in which a corpus's own columns group its children."""
 
-import re
-
 import pandas as pd
 
 from vcmnet.measures.layers import extra_columns
@@ -9,7 +7,6 @@ from vcmnet.measures.layers import extra_columns
 AGE = "age_months"
 _BAND_MONTHS = 6
 _MOST_GROUPS = 12
-_PRIVATE = re.compile("dob|birth|date", re.IGNORECASE)
 
 
 def group_columns(sources: pd.DataFrame) -> list[str]:
@@ -21,7 +18,7 @@ def group_columns(sources: pd.DataFrame) -> list[str]:
             return values > 0
         return 1 < values <= min(_MOST_GROUPS, sources["child"].nunique() // 2)
 
-    return [c for c in extra_columns(sources) if is_grouping(c) and not _PRIVATE.search(c)]
+    return list(filter(is_grouping, extra_columns(sources)))
 
 
 def ages(table: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,6 @@ from vcmnet.report.blocks import Block, Figure, Section, Table, count, percent, 
 from vcmnet.report.drawing import COLOURS, GREY, panels, short, to_svg
 from vcmnet.report.groups import group_columns, groups_of, heading
 from vcmnet.report.run import EVALUATION_NAMES, Run
-from vcmnet.scoring.scores import unweighted_recall
 
 _OWN_CLASSES = (
     "UAR here is over the classes that occur in the row, so rows with few vocalisations vary much."
@@ -38,16 +37,17 @@ def scores_by(run: Run, column: str) -> pd.DataFrame:
         labelled = predictions[predictions["target"] != ""]
         repeats = labelled["repeat"].nunique() if "repeat" in labelled else 1
         for group, part in labelled.groupby(groups_of(labelled, column), observed=True):
-            target, predicted = (part[name].to_numpy(dtype=str) for name in ("target", "predicted"))
+            right = part["target"] == part["predicted"]
+            recalls = right.groupby(part["target"]).mean()
             rows.append(
                 {
                     "group": group,
                     "strategy": strategy,
                     "children": part["child"].nunique(),
                     "n": round(len(part) / repeats),
-                    "classes": len(set(target)),
-                    "uar": unweighted_recall(target, predicted),
-                    "war": np.mean(target == predicted),
+                    "classes": len(recalls),
+                    "uar": recalls.mean(),
+                    "war": right.mean(),
                 }
             )
     return pd.DataFrame(rows)
