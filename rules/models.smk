@@ -22,6 +22,7 @@ rule train_trial:
     resources:
         mem_mb=allowance(2000, per_input_gb=1500, most=4000),
         runtime=allowance(120, per_input_gb=120),
+        gpu=lambda w: plan.gpus(w.strategy),
     params:
         job="models.train_trial",
         recipe=lambda w: plan.recipe(w.strategy),
@@ -68,6 +69,7 @@ rule cross_validate:
     resources:
         mem_mb=allowance(2000, per_input_gb=1500, most=4000),
         runtime=allowance(480, per_input_gb=600),
+        gpu=lambda w: plan.gpus(w.strategy),
     params:
         job="cross_validation.cross_validate",
         recipe=lambda w: plan.recipe(w.strategy),

@@ -149,6 +149,11 @@ class Plan:
         supervisions = [_SUPERVISION_OF_PARTITION.get(name, "strong") for name in partitions]
         return self.strategy_inputs(strategy, self.units_with(*supervisions))
 
+    def gpus(self, strategy: str) -> int:
+        """How many GPUs its training asks a scheduler for."""
+        family = FAMILIES[self.config.strategies[strategy].model]
+        return int(self.config.device == "cuda" and family.module.startswith("models.neural."))
+
     def search_points(self, strategy: str) -> list[dict[str, Any]]:
         return self.config.strategies[strategy].search_points(self.config.seed)
 
