@@ -4,13 +4,13 @@ import re
 
 from vcmnet.annotations import lena
 from vcmnet.annotations.codes import CodeTable
+from vcmnet.annotations.limits import check_vocalisations
 from vcmnet.annotations.request import Request
 from vcmnet.annotations.segment import Annotation, Segment
-from vcmnet.annotations.table import MISSING, Row, Table
-from vcmnet.annotations.times import parse_ms, parse_number, to_ms, trim
+from vcmnet.annotations.table import Row, Table, stated
+from vcmnet.annotations.times import OUTSIDE_RANGE, parse_ms, parse_number, to_ms, trim
 
 COLUMNS = ("segment_onset", "segment_offset")
-_OUTSIDE_ROW = "outside the annotated range"
 _VCM_CODES = {
     "C": "canonical",
     "N": "non_canonical",
@@ -35,17 +35,18 @@ def read_converted(request: Request, table: Table) -> Annotation:
         raise request.error("it has no speaker_type column. Use a set that tells speakers apart.")
     is_lena = set(_LENA_LISTS) <= set(table.columns)
     vcm_codes, ling_codes = CodeTable(_VCM_CODES), CodeTable(_LING_CODES)
-    segments = []
+    segments: list[Segment] = []
     for line, row in table.rows:
         if not _is_key_child(request, row):
             continue
+        check_vocalisations(len(segments))
         try:
             onset, offset = (parse_ms(row[column], column) for column in COLUMNS)
             label = vcm_codes.label(_cell(row, "vcm_type"))
             if is_lena and not label:
                 spans = _lena_spans(row, request.time_seek_ms)
                 # The row is trimmed to its range, and the lists are not.
-                spans = [trim(span, [(onset, offset)], _OUTSIDE_ROW) for span in spans]
+                spans = [trim(span, [(onset, offset)], OUTSIDE_RANGE) for span in spans]
                 segments += lena.vocalisations((onset, offset), spans, request.settings.lena)
                 continue
         except ValueError as error:
@@ -53,7 +54,7 @@ def read_converted(request: Request, table: Table) -> Annotation:
         if not label and request.settings.eaf.words_are_canonical and row.get("lex_type") == "W":
             label = "canonical"
         segments.append(Segment(onset, offset, label or ling_codes.label(_cell(row, "ling_type"))))
-    if sum(segment.problem == _OUTSIDE_ROW for segment in segments) > max(len(segments) / 2, 6):
+    if sum(segment.problem == OUTSIDE_RANGE for segment in segments) > max(len(segments) / 2, 6):
         raise request.error(
             "most utterances and cries lie outside their own rows, so the file was imported with "
             "another time_seek. Point `recordings` at the dataset's root, or use the ITS file."
@@ -64,8 +65,7 @@ def read_converted(request: Request, table: Table) -> Annotation:
 
 
 def _cell(row: Row, column: str) -> str:
-    text = row.get(column, "")
-    return "" if text.casefold() in MISSING else text
+    return stated(row.get(column, ""))
 
 
 def _is_key_child(request: Request, row: Row) -> bool:

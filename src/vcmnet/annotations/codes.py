@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from vcmnet.annotations.request import Request
+from vcmnet.annotations.table import stated
 from vcmnet.labels import normalise_label
 
 # Predictions are exported on tiers with this prefix, and must never return as human labels.
 OWN_TIER_PREFIX = "vcmnet"
 _LONGEST_CODE_SHOWN = 3
+_LONGEST_LABEL = 100
 
 
 def tidy(text: str) -> str:
@@ -16,6 +18,16 @@ def tidy(text: str) -> str:
     if not text.isprintable():
         text = "".join(filter(str.isprintable, text))
     return text.strip().casefold()
+
+
+def typed_label(text: str) -> str:
+    """A label from a table's cell, or "" where the cell states none."""
+    label = normalise_label(stated(text))
+    if not label.isprintable() or len(label) > _LONGEST_LABEL:
+        raise ValueError(
+            f"the label has control characters, or over {_LONGEST_LABEL} characters. Type it again."
+        )
+    return label
 
 
 def is_named(tier: str, names: Iterable[str]) -> bool:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from vcmnet.annotations import childproject, rttm
+from vcmnet.annotations.codes import typed_label
+from vcmnet.annotations.limits import check_vocalisations
 from vcmnet.annotations.request import Request
 from vcmnet.annotations.segment import Annotation, Segment
-from vcmnet.annotations.table import MISSING, Table, find_header, read_table
+from vcmnet.annotations.table import Table, find_header, read_table
 from vcmnet.annotations.text import decode
 from vcmnet.annotations.times import parse_ms
 from vcmnet.errors import InputError
-from vcmnet.labels import normalise_label
 
 LAYOUTS = {
     "childproject": childproject.COLUMNS,
@@ -54,13 +55,12 @@ def read_csv(request: Request) -> Annotation:
 def _read_plain(request: Request, table: Table) -> Annotation:
     if "label" not in table.columns:
         request.note("it has no label column, so its vocalisations are unlabelled.")
-    segments = []
+    segments: list[Segment] = []
     for line, row in table.rows:
-        label = row.get("label", "")
-        label = "" if label.casefold() in MISSING else normalise_label(label)
+        check_vocalisations(len(segments))
         try:
             onset, offset = (parse_ms(row[column], column) for column in LAYOUTS["csv"])
-            segments.append(Segment(onset, offset, label))
+            segments.append(Segment(onset, offset, typed_label(row.get("label", ""))))
         except ValueError as error:
             table.problems.append(f"{request.path}, line {line}: {error}")
     return Annotation(segments)

@@ -10,7 +10,7 @@ from pathlib import Path
 from vcmnet.annotations.csv import peek_layout, read_csv
 from vcmnet.annotations.eaf import read_eaf
 from vcmnet.annotations.its import read_its
-from vcmnet.annotations.limits import MAX_VOCALISATIONS
+from vcmnet.annotations.limits import check_vocalisations
 from vcmnet.annotations.request import Request
 from vcmnet.annotations.rttm import read_rttm
 from vcmnet.annotations.segment import Annotation, Segment
@@ -62,10 +62,9 @@ def read_annotation(
         raise request.error(f"its format is not one of {', '.join(FORMATS)}. {UNKNOWN_FORMAT}")
     try:
         annotation = reader(request)
+        check_vocalisations(len(annotation.segments))
     except ValueError as error:
         raise request.error(str(error)) from None
-    if len(annotation.segments) > MAX_VOCALISATIONS:
-        raise request.error(f"over the limit of {MAX_VOCALISATIONS:,} vocalisations. Split it.")
     segments = _flag_faults(annotation.segments)
     for problem, count in Counter(segment.problem for segment in segments).items():
         if problem:
@@ -92,6 +91,7 @@ def _flag_faults(segments: list[Segment]) -> list[Segment]:
             problem = "listed twice"
         else:
             problem = ""
+        # Where such rows disagree, neither label is believed.
         label = segment.label if len(labels.get(segment[:2], ())) < 2 or problem else ""
         flagged.append(Segment(segment.onset_ms, segment.offset_ms, label, problem))
     return flagged

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vcmnet.annotations.codes import listing, tidy
+from vcmnet.annotations.limits import check_vocalisations
 from vcmnet.annotations.request import Request, stem
 from vcmnet.annotations.segment import Annotation, Segment
 from vcmnet.annotations.table import Table
@@ -15,23 +16,8 @@ from vcmnet.errors import InputError
 from vcmnet.labels import normalise_label
 
 VTC_COLUMNS = ("uid", "start_time_s", "duration_s", "label")
-_OTHER_RECORDS = frozenset(
-    [
-        "SPKR-INFO",
-        "SEGMENT",
-        "NOSCORE",
-        "NO_RT_METADATA",
-        "LEXEME",
-        "NON-LEX",
-        "NON-SPEECH",
-        "FILLER",
-        "EDIT",
-        "IP",
-        "SU",
-        "CB",
-        "A/P",
-    ]
-)
+_OTHER_RECORDS = {"SPKR-INFO", "SEGMENT", "NOSCORE", "LEXEME", "NON-LEX", "NON-SPEECH"}
+_USUAL_SPEAKERS = {"kchi", "chi", "och", "fem", "mal", "speech"}
 
 
 class Turn(NamedTuple):
@@ -72,7 +58,7 @@ def _fields(line: str) -> list[str]:
     # A space in the recording's name moves the first <NA> on from the sixth field.
     if len(fields) > 9 and fields[5] != "<NA>" and "<NA>" in fields[6:]:
         name_end = fields.index("<NA>", 6) - 3
-        if fields[name_end + 2][-1].isdigit() and len(fields) - name_end >= 7:
+        if fields[name_end + 2][0] in "-.0123456789" and len(fields) - name_end >= 7:
             fields[1:name_end] = [" ".join(fields[1:name_end])]
     return fields
 
@@ -86,14 +72,18 @@ def read_turns(request: Request, turns: Iterable[Turn]) -> Annotation:
     for turn in turns:
         kept = child_turns[turn.recording]
         speakers.add(turn.speaker)
-        if turn.speaker.casefold() in labels:
+        if turn.speaker.casefold() in labels and request.filter in ("", turn.recording):
             kept.append(turn)
-    if speakers and not any(child_turns.values()):
+            check_vocalisations(len(kept))
+    others = {name for name in speakers if name.casefold() not in labels}
+    if speakers and others == speakers:
         request.note(
             f"no line is the key child's ({listing(settings.speakers)}); the speakers are "
             f"{listing(sorted(speakers))}. In VTC 1, CHI is another child. If one of these is "
             "the key child, name it in readers.rttm.speakers."
         )
+    elif odd := sorted(name for name in others if name.casefold() not in _USUAL_SPEAKERS):
+        request.note(f"speakers that VTC does not write are taken for others: {listing(odd)}.")
     segments = []
     for turn in child_turns[_recording(request, child_turns)] if child_turns else []:
         try:

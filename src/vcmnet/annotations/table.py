@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from vcmnet.annotations.limits import MAX_PROBLEMS
 from vcmnet.annotations.text import lines_of, read_text
 from vcmnet.errors import InputError
 
 Row = dict[str, str]
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null"})
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null"})
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_LINES = 30
 
@@ -21,8 +22,13 @@ class Table:
     columns: list[str]
     # Each row with its line number. They can be read once.
     rows: Iterator[tuple[int, Row]]
-    # Rows that could not be split into the columns. It fills as `rows` is read.
+    # It fills as `rows` is read. Callers add their own, and `rows` stops when there are too many.
     problems: list[str]
+
+
+def stated(cell: str) -> str:
+    """The cell, or "" for NA and its kin. Not for ids, where NA is a name."""
+    return "" if cell.casefold() in _MISSING else cell
 
 
 def column_name(text: str) -> str:
@@ -77,6 +83,9 @@ def _rows(
     try:
         for raw in reader:
             line, next_line = next_line, header_line + reader.line_num + 1
+            if len(problems) >= MAX_PROBLEMS:
+                problems.append(f"{path}, line {line}: reading stops here. Fix the rows above.")
+                return
             cells = [cell.strip() for cell in raw]
             if not any(cells):
                 continue
@@ -93,7 +102,7 @@ def _rows(
             yield line, dict(zip(names, cells, strict=False))
     except csv.Error as error:
         problems.append(
-            f"{path}, line {next_line}: the row cannot be read ({error}). Check its quotation marks."
+            f"{path}, line {next_line}: the row cannot be read ({error}). Check its quotes."
         )
 
 

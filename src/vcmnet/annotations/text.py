@@ -1,9 +1,11 @@
 """Opening input files: present, fetched, of bounded size, and decoded."""
 
+import codecs
 import io
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from vcmnet.annotations.limits import MAX_LINE_CHARACTERS, MAX_LINES, MAX_TABLE_BYTES, MEGABYTE
@@ -38,15 +40,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
-    """Text in the encodings that Praat and Excel write."""
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, language_threshold=1
-    ).best()
-    if match is None or "\0" in str(match):
-        raise InputError(f"{path}: this is not text in a known encoding. Save it as UTF-8 text.")
-    return str(match)
+    """What Praat and Excel write. A guess from statistics would garble some valid UTF-8."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "cp1252"):
+        with suppress(UnicodeError):
+            if "\0" not in (text := content.decode(encoding)):
+                return text
+    raise InputError(f"{path}: this is not text in a known encoding. Save it as UTF-8 text.")
 
 
 def read_text(path: Path) -> str:
@@ -64,6 +64,6 @@ def lines_of(text: str, path: Path) -> Iterator[str]:
         if len(line) > MAX_LINE_CHARACTERS or number > MAX_LINES:
             raise InputError(
                 f"{path}, line {number}: over the limit of {MAX_LINES:,} lines of "
-                f"{MAX_LINE_CHARACTERS:,} characters. Check that this is the right file, or split it."
+                f"{MAX_LINE_CHARACTERS:,} characters. Check the file, or split it."
             )
         yield line

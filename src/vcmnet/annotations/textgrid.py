@@ -1,13 +1,13 @@
 """Praat TextGrids, long or short.
 
-Praat reads both forms as one stream of numbers and strings, and so does this. praatio 6 cannot stand
-in: in the long form it drops minus signs and fails on exponents, and it accepts a file cut short.
+Praat reads both forms as one stream of numbers and strings, and so does this. praatio 6 would not
+do: in the long form it drops minus signs and fails on exponents, and it accepts a file cut short.
 """
 
 import re
 
 from vcmnet.annotations.codes import CodeTable, is_named, listing, tidy
-from vcmnet.annotations.limits import MAX_ANNOTATION_BYTES
+from vcmnet.annotations.limits import MAX_ANNOTATION_BYTES, MAX_TEXTGRID_ITEMS
 from vcmnet.annotations.request import Request
 from vcmnet.annotations.segment import Annotation, Segment
 from vcmnet.annotations.text import decode, read_bytes
@@ -30,6 +30,7 @@ class _Values:
         self._text = text
         self._tokens = (token for token in _TOKEN.finditer(text) if token.lastgroup)
         self._position = 0
+        self._items = 0
 
     @property
     def line(self) -> int:
@@ -45,6 +46,9 @@ class _Values:
         text = self._next("number")
         if not text.isdecimal() or len(text) > 9:
             raise ValueError(f"a count is expected here. {_RESAVE}")
+        self._items += int(text)
+        if self._items > MAX_TEXTGRID_ITEMS:
+            raise ValueError(f"over the limit of {MAX_TEXTGRID_ITEMS:,} intervals. Split the file.")
         return int(text)
 
     def finish(self) -> None:

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from vcmnet.annotations.limits import MAX_HOURS
 from vcmnet.annotations.segment import Region, Segment
 
+OUTSIDE_RANGE = "outside the annotated range"
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # What a spreadsheet leaves of a long number in a narrow column.
-_ROUNDED = re.compile(r"[-+]?\d[.,]\d{1,2}E\+\d+")
+_SCIENTIFIC = re.compile(r"[-+]?\d[.,](\d{1,2})E\+(\d\d)")
 
 
 def to_ms(seconds: float) -> int:
@@ -30,7 +31,8 @@ def parse_number(text: str, name: str) -> float:
 
 
 def parse_ms(text: str, name: str) -> int:
-    if _MAYBE_THOUSANDS.fullmatch(text) or _ROUNDED.fullmatch(text):
+    short = _SCIENTIFIC.fullmatch(text)
+    if _MAYBE_THOUSANDS.fullmatch(text) or (short and int(short[2]) > len(short[1])):
         raise ValueError(f"{name} {text!r} is ambiguous. Write whole milliseconds, digits only.")
     return to_ms(parse_number(text, name) / 1000)
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from vcmnet.annotations.table import MISSING, Row, read_table
+from vcmnet.annotations.table import Row, read_table, stated
 from vcmnet.annotations.text import read_text
 from vcmnet.annotations.times import parse_ms
 from vcmnet.config.readers import ReaderSettings
@@ -98,8 +98,7 @@ def _look_up(rows: dict[str, Row], key: str, table: str) -> Row:
 
 
 def _stated(row: Row, column: str) -> str:
-    text = row.get(column, "")
-    return "" if text.casefold() in MISSING else text
+    return stated(row.get(column, ""))
 
 
 def _discarded(row: Row) -> bool:
@@ -151,7 +150,7 @@ def _choose_sets(
     for name, supervision in chosen.items():
         if name not in suggested:
             problems.append(
-                f"{root}: it has no set {name!r}. Choose readers.childproject_sets from {{{offer}}}."
+                f"{root}: it has no set {name!r}. Take readers.childproject_sets from {{{offer}}}."
             )
         elif supervision == "strong" and _method(root, name, formats[name]) == "automated":
             problems.append(

@@ -1,58 +1,67 @@
 """Rows that are fine alone but not together."""
 
 import os
+from collections.abc import Iterator
 
 from vcmnet.corpus.source import Source
 
 
-def find_conflicts(sources: list[Source]) -> list[str]:
-    problems = []
-    first_of_child: dict[str, Source] = {}
+def find_conflicts(sources: list[Source]) -> Iterator[str]:
+    yield from _case_variants(sources)
     rows_of_audio: dict[str, list[Source]] = {}
-    spellings = set()
     here = os.getcwd()
     for source in sources:
-        if source.child not in spellings:
-            spellings.add(source.child)
-            first = first_of_child.setdefault(source.child.casefold(), source)
-            if first is not source:
-                problems.append(
-                    f"{source.place}: child {source.child!r} differs from {first.child!r} "
-                    f"({first.place}) only in case. Spell one child one way, or rename one of two."
-                )
         audio = source.audio if source.audio.startswith("/") else f"{here}/{source.audio}"
-        earlier = rows_of_audio.setdefault(os.path.normpath(audio) if ".." in audio else audio, [])
-        for other in earlier:
-            if conflict := _conflict(source, other):
-                problems.append(f"{source.place}: {source.recording} {conflict}")
-                break
-        else:
-            earlier.append(source)
-    return problems
+        key = os.path.normpath(audio) if ".." in audio else audio
+        rows_of_audio.setdefault(key, []).append(source)
+    for rows in rows_of_audio.values():
+        if len(rows) > 1:
+            yield from _repeats(rows)
+            yield from _overlaps(rows)
 
 
-def _conflict(source: Source, other: Source) -> str:
-    """What is wrong with two rows that name the same audio."""
-    if source.child != other.child:
-        return (
-            f"is listed under child {source.child!r} and under {other.child!r} ({other.place}), "
-            "which would leak between partitions. Give it one child."
-        )
-    if "clip" in (source.format, other.format):
-        return f"is a clip, and is listed before ({other.place}). Keep one row."
-    same_file = (source.annotation, source.filter, source.offset_ms) == (
-        other.annotation,
-        other.filter,
-        other.offset_ms,
-    )
-    if source.range_ms and other.range_ms:
-        if max(source.range_ms[0], other.range_ms[0]) >= min(source.range_ms[1], other.range_ms[1]):
-            return ""
-        if source.supervision == other.supervision:
-            return (
-                f"has this stretch annotated twice as {source.supervision} (also {other.place}), "
-                "which would count its vocalisations twice. Keep one."
+def _case_variants(sources: list[Source]) -> Iterator[str]:
+    """Ann and ann would be split into different partitions."""
+    seen: dict[str, Source] = {}
+    for source in reversed({source.child: source for source in reversed(sources)}.values()):
+        first = seen.setdefault(source.child.casefold(), source)
+        if first is not source:
+            yield (
+                f"{source.place}: child {source.child!r} differs from {first.child!r} "
+                f"({first.place}) only in case. Spell one child one way, or rename one of two."
             )
-    if same_file:
-        return f"is listed with this annotation before ({other.place}). Keep one row."
-    return ""
+
+
+def _repeats(rows: list[Source]) -> Iterator[str]:
+    first = rows[0]
+    seen: dict[object, Source] = {}
+    for row in rows:
+        same = seen.setdefault((row.annotation, row.filter, row.offset_ms, row.range_ms), row)
+        if row.child != first.child:
+            yield (
+                f"{row.place}: {row.recording} is listed under child {row.child!r} and under "
+                f"{first.child!r} ({first.place}), which would leak between partitions. "
+                "Give it one child."
+            )
+        elif same is not row:
+            yield f"{row.place}: this repeats {same.place}. Keep one row."
+        elif bool(row.annotation) != bool(first.annotation):
+            yield (
+                f"{row.place}: {row.recording} is both a clip and an annotated recording "
+                f"({first.place}). Keep one row."
+            )
+
+
+def _overlaps(rows: list[Source]) -> Iterator[str]:
+    # Supervision -> the row that reaches furthest so far, and where it ends.
+    furthest: dict[str, tuple[int, Source]] = {}
+    ranged = [(row.range_ms, row) for row in rows if row.range_ms]
+    for (onset, offset), row in sorted(ranged, key=lambda pair: pair[0]):
+        end, other = furthest.get(row.supervision, (0, row))
+        if onset < end:
+            yield (
+                f"{row.place}: this stretch of {row.recording} is annotated twice as "
+                f"{row.supervision} (also {other.place}), and would be counted twice. Keep one."
+            )
+        if offset > end:
+            furthest[row.supervision] = offset, row

@@ -71,7 +71,7 @@ def _for_files(folder: Path) -> tuple[dict[str, str], list[str]]:
         rows = [["child", "audio", "label"]]
         rows += [["", _cell(audio, folder), ""] for audio in pairing.audio]
         advice = [
-            f"Found {len(pairing.audio)} audio files and no annotation, so each is listed as a clip.",
+            f"Found {len(pairing.audio)} audio files and no annotation, so each is a clip.",
             f"Fill in the child and label columns of {_TABLE}.",
         ]
     table = io.StringIO()

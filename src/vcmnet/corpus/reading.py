@@ -2,10 +2,12 @@
 
 import logging
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from vcmnet.annotations import Annotation, Region, read_annotation
-from vcmnet.annotations.times import part_inside, trim, union
+from vcmnet.annotations.limits import MAX_PROBLEMS
+from vcmnet.annotations.times import OUTSIDE_RANGE, part_inside, trim, union
 from vcmnet.config.readers import ReaderSettings
 from vcmnet.corpus.childproject import read_dataset
 from vcmnet.corpus.conflicts import find_conflicts
@@ -16,9 +18,6 @@ from vcmnet.files import PathLike
 
 logger = logging.getLogger(__name__)
 
-_MOST_PROBLEMS_SHOWN = 200
-_ENDLESS = 2**62
-
 
 def read_corpus(path: PathLike, settings: ReaderSettings) -> list[Source]:
     """The rows of a recordings table or a ChildProject dataset. Raises all problems at once."""
@@ -26,10 +25,7 @@ def read_corpus(path: PathLike, settings: ReaderSettings) -> list[Source]:
     sources, problems = (
         read_dataset(path, settings) if path.is_dir() else read_recordings_table(path)
     )
-    problems += find_conflicts(sources)
-    if len(problems) > _MOST_PROBLEMS_SHOWN:
-        hidden = len(problems) - _MOST_PROBLEMS_SHOWN
-        problems[_MOST_PROBLEMS_SHOWN:] = [f"{path}: {hidden:,} more problems follow these."]
+    problems += islice(find_conflicts(sources), MAX_PROBLEMS)
     if problems:
         raise InputError(*problems)
     if not sources:
@@ -53,20 +49,24 @@ def read_source(source: Source, settings: ReaderSettings) -> Annotation:
         shift = -annotation.regions[0][0]
     if shift:
         annotation = _shifted(annotation, shift)
-    annotation = _confined(annotation, (0, _ENDLESS), "before the audio")
     if source.range_ms:
         _check_range(source, source.range_ms, annotation)
-        if annotation.regions is None:
-            annotation = replace(annotation, regions=[source.range_ms])
-        return _confined(annotation, source.range_ms, "outside the annotated range")
+        return _confined(annotation, source.range_ms)
     if annotation.regions is None and shift > 0:
-        note = (
-            f"{source.place}: the annotation is an excerpt of unknown length, so it gives no rates "
-            "per hour. Fill in range_onset_ms and range_offset_ms."
-        )
-        logger.warning("%s", note)
-        return replace(annotation, regions=[], notes=(*annotation.notes, note))
+        return _as_excerpt(source, annotation)
     return annotation
+
+
+def _as_excerpt(source: Source, annotation: Annotation) -> Annotation:
+    """Counting the rest of a daylong recording as silence would be far more wrong than this."""
+    note = (
+        f"{source.place}: the excerpt's length is unknown, so it is taken to end with its last "
+        "vocalisation. For exact rates per hour, fill in range_onset_ms and range_offset_ms."
+    )
+    logger.warning("%s", note)
+    end = max((segment.offset_ms for segment in annotation.segments), default=0)
+    regions = union([(source.offset_ms, end)])
+    return replace(annotation, regions=regions, notes=(*annotation.notes, note))
 
 
 def _shifted(annotation: Annotation, shift: int) -> Annotation:
@@ -82,13 +82,14 @@ def _shifted(annotation: Annotation, shift: int) -> Annotation:
     )
 
 
-def _confined(annotation: Annotation, bounds: Region, problem: str) -> Annotation:
+def _confined(annotation: Annotation, bounds: Region) -> Annotation:
     first, last = bounds
+    regions = [bounds] if annotation.regions is None else annotation.regions
     return replace(
         annotation,
-        segments=[trim(segment, [bounds], problem) for segment in annotation.segments],
-        regions=annotation.regions
-        and union((max(onset, first), min(offset, last)) for onset, offset in annotation.regions),
+        segments=[trim(segment, [bounds], OUTSIDE_RANGE) for segment in annotation.segments],
+        regions=union((max(onset, first), min(offset, last)) for onset, offset in regions),
+        audio_end_ms=annotation.audio_end_ms and min(annotation.audio_end_ms, last),
     )
 
 

@@ -32,6 +32,8 @@ class Source(NamedTuple):
     extra: Mapping[str, str]
     # For messages, such as "recordings.csv, line 4".
     place: str
+    # What ChildProject added to the raw file's times. Its LENA lists still lack it.
+    time_seek_ms: int = 0
 
     @staticmethod
     def unnamed(
@@ -41,6 +43,7 @@ class Source(NamedTuple):
         offset_ms: int,
         filter: str,
         range_ms: tuple[int, int] | None,
+        time_seek_ms: int = 0,
     ) -> "Source":
         """A source that can be read and cut, and says nothing of who or what is in it."""
         place = annotation or audio
@@ -58,7 +61,5 @@ class Source(NamedTuple):
             range_ms,
             {},
             place,
+            time_seek_ms,
         )
-
-    # What ChildProject added to the raw file's times. Its LENA lists still lack it.
-    time_seek_ms: int = 0

@@ -4,16 +4,18 @@ import difflib
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from vcmnet.annotations.codes import typed_label
 from vcmnet.annotations.formats import FORMATS, UNKNOWN_FORMAT, format_of
+from vcmnet.annotations.limits import MAX_CORPUS_ROWS
 from vcmnet.annotations.segment import Region
-from vcmnet.annotations.table import MISSING, Row, read_table
+from vcmnet.annotations.table import Row, read_table, stated
 from vcmnet.annotations.times import parse_ms, parse_number
 from vcmnet.corpus.source import Source, Supervision
 from vcmnet.errors import InputError
-from vcmnet.labels import normalise_label
 
 _RANGE = ("range_onset_ms", "range_offset_ms")
 _ANNOTATION_ONLY = ("offset_ms", "filter", *_RANGE)
@@ -28,21 +30,9 @@ _KNOWN = (
     *_ANNOTATION_ONLY,
 )
 # The outputs have columns of their own under these names.
-_RESERVED = frozenset(
-    [
-        "unit",
-        "recording",
-        "imposed",
-        "selected",
-        "reason",
-        "trimmed",
-        "target",
-        "predicted",
-        "repeat",
-        "fold",
-        "duration_ms",
-        "regions",
-    ]
+_RESERVED = re.compile(
+    "unit|recording|imposed|selected|reason|trimmed|target|predicted|repeat|fold"
+    "|duration_ms|regions|p_.*"
 )
 _BIRTH_DATE = re.compile(r"(^|_)(dob|d_o_b|born|birth|birthday)$|birth_?date|date_?of_?birth")
 _WINDOWS_ROOT = re.compile(r"[A-Za-z]:/|//")
@@ -64,10 +54,12 @@ def read_recordings_table(path: Path) -> tuple[list[Source], list[str]]:
     if problems := _header_problems(table.columns):
         raise InputError(*(f"{path}, header: {problem}" for problem in problems))
     parser = _RowParser(path, table.columns)
-    sources = []
+    sources: list[Source] = []
     name = str(path)
     for line, row in table.rows:
         place = f"{name}, line {line}"
+        if len(sources) == MAX_CORPUS_ROWS:
+            raise InputError(f"{place}: over the limit of {MAX_CORPUS_ROWS:,} rows. Use fewer.")
         source = parser.parse(row, place)
         if parser.faults:
             table.problems.extend(f"{place}: {fault}" for fault in parser.faults)
@@ -92,7 +84,7 @@ def _header_problems(columns: list[str]) -> list[str]:
             column, absent, n=1, cutoff=0.8 if column.startswith("offset") else 0.88
         ):
             problems.append(
-                f"is {column} meant to be {meant[0]}? Rename it to that, or to something less alike."
+                f"is {column} meant to be {meant[0]}? Rename it to that, or to something else."
             )
     if not {"annotation", "label"} & set(columns):
         problems.append("it has neither an annotation nor a label column. Add one.")
@@ -109,9 +101,9 @@ class _RowParser:
         self._real_folder = os.path.realpath(folder)
         self._annotation_only = [column for column in _ANNOTATION_ONLY if column in columns]
         self._format_of = cache(format_of)
-        self._label = cache(lambda text: normalise_label(_stated(text)))
+        self._label = cache(typed_label)
         self._extra = {
-            column: f"table_{column}" if column in _RESERVED else column
+            column: f"table_{column}" if _RESERVED.fullmatch(column) else column
             for column in columns
             if column not in _KNOWN and not _BIRTH_DATE.search(column)
         }
@@ -123,8 +115,8 @@ class _RowParser:
         if not row["audio"]:
             self.faults.append("audio is empty. Fill in the audio file's path.")
         recording, audio = self._path(row["audio"])
-        annotation = self._path(_stated(row.get("annotation", "")))[1]
-        label = self._label(row.get("label", ""))
+        annotation = self._path(stated(row.get("annotation", "")))[1]
+        label = self._checked(self._label, row.get("label", ""))
         offset_ms, range_ms = 0, None
         if annotation:
             format = self._format(row, annotation)
@@ -136,7 +128,7 @@ class _RowParser:
             self._check_clip(row)
         extra = {name: row[column] for column, name in self._extra.items()}
         if extra.get("age_months"):
-            extra["age_months"] = self._age(extra["age_months"])
+            extra["age_months"] = self._checked(_age_text, extra["age_months"])
         return Source(
             child,
             recording,
@@ -175,7 +167,7 @@ class _RowParser:
         return named, located
 
     def _format(self, row: Row, annotation: str) -> str:
-        format = _stated(row.get("format", "")).casefold() or self._format_of(annotation)
+        format = stated(row.get("format", "")).casefold() or self._format_of(annotation)
         if format not in FORMATS:
             self.faults.append(
                 f"the format of {annotation} is not one of {', '.join(FORMATS)}. {UNKNOWN_FORMAT}"
@@ -188,12 +180,12 @@ class _RowParser:
         if "label" not in row:
             self.faults.append("annotation is empty. Name the annotation file, or delete the row.")
         for column in self._annotation_only:
-            if _stated(row[column]) not in ("", "0"):
+            if stated(row[column]).strip("0.,"):
                 self.faults.append(f"{column} applies to an annotation, not to a clip. Empty it.")
 
     def _supervision(self, row: Row, format: str, label: str) -> Supervision:
         text = row.get("supervision")
-        if text and _stated(text):
+        if text and stated(text):
             supervision = _SUPERVISIONS.get(text.casefold())
             if supervision is None:
                 self.faults.append(f"supervision is {text!r}. Write strong, weak or none.")
@@ -211,7 +203,7 @@ class _RowParser:
 
     def _partition(self, row: Row) -> str:
         text = row.get("partition")
-        if not text or not _stated(text):
+        if not text or not stated(text):
             return ""
         if text.casefold() not in _PARTITIONS:
             self.faults.append(
@@ -220,7 +212,7 @@ class _RowParser:
         return _PARTITIONS.get(text.casefold(), "")
 
     def _ms(self, row: Row, column: str) -> int | None:
-        text = _stated(row.get(column, ""))
+        text = stated(row.get(column, ""))
         try:
             return parse_ms(text, column) if text else None
         except ValueError as error:
@@ -237,9 +229,9 @@ class _RowParser:
             )
         return None
 
-    def _age(self, text: str) -> str:
+    def _checked(self, convert: Callable[[str], str], text: str) -> str:
         try:
-            return _age_text(text)
+            return convert(text)
         except ValueError as error:
             self.faults.append(str(error))
             return ""
@@ -247,13 +239,9 @@ class _RowParser:
 
 @cache
 def _age_text(text: str) -> str:
-    if not _stated(text):
+    if not stated(text):
         return ""
     months = parse_number(text, "age_months")
     if not 0 <= months <= 1200:
         raise ValueError(f"age_months is {text}. Write the age in months.")
     return f"{months:.10g}"
-
-
-def _stated(text: str) -> str:
-    return "" if text.casefold() in MISSING else text
