@@ -41,7 +41,7 @@ METRICS = [
 def random_corpus(recordings: int = 6, n: int = 2000) -> tuple[pd.DataFrame, pd.DataFrame]:
     random = np.random.default_rng(0)
     names = [f"day{number}.wav" for number in range(recordings)]
-    sources = pd.DataFrame({column: names for column in ("unit", "audio", "recording", "child")})
+    sources = pd.DataFrame(dict.fromkeys(("unit", "audio", "recording", "child"), names))
     sources = sources.assign(format="rttm", supervision="none", selected=False)
     rows = sources.loc[sources.index.repeat(n)].reset_index(drop=True).assign(label="")
     rows["onset_ms"] = random.integers(0, DURATION_MS - 5000, len(rows))
