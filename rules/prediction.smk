@@ -17,6 +17,11 @@ def held_out_inputs(w):
     return plan.strategy_inputs(CLASSIFIER, units) | {"folds": [f"{RESULTS}/cv/{CLASSIFIER}/0"]}
 
 
+rule predictions:
+    input:
+        PREDICTIONS,
+
+
 rule predict:
     input:
         unpack(prediction_inputs),

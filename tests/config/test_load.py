@@ -1,0 +1,66 @@
+import pytest
+
+from vcmnet.config.load import load_config, read_layer
+from vcmnet.errors import InputError
+
+
+def test_an_override_leaves_its_neighbours_alone():
+    defaults = load_config().strategies["amtl"]
+    changed = load_config({"strategies": {"amtl": {"objective": {"alpha": 0.25}}}})
+    amtl = changed.strategies["amtl"]
+    assert (amtl.objective.alpha, amtl.objective.beta) == (0.25, defaults.objective.beta)
+    assert amtl.settings == defaults.settings
+
+
+def test_a_value_that_the_user_sets_is_not_searched_over():
+    assert "alpha" in load_config({"preset": "vcmnet2019"}).strategies["amtl"].search
+    own = {"preset": "vcmnet2019", "strategies": {"amtl": {"objective": {"alpha": 0.25}}}}
+    amtl = load_config(own).strategies["amtl"]
+    assert {amtl.trial(point).objective.alpha for point in amtl.search_points(1)} == {0.25}
+
+
+def test_the_user_overrules_the_preset_and_the_preset_the_defaults():
+    assert load_config().split.by == "child"
+    assert load_config({"preset": "vcmnet2019"}).split.by == "random"
+    assert load_config({"preset": "vcmnet2019", "split": {"by": "child"}}).split.by == "child"
+
+
+def test_a_task_of_ones_own_is_normalised_and_serves_the_weak_labels_too():
+    config = load_config({"task": {"cry": "Cry ", "calm": ["Not-Cry", 0]}})
+    assert config.task == config.weak_task == {"cry": ["cry"], "calm": ["not_cry", "0"]}
+
+
+def test_random_search_is_seeded_and_without_repeats():
+    search = {"alpha": [0.1, 0.5, 1], "beta": [0.1, 0.2, 0.3]}
+    config = load_config({"strategies": {"amtl": {"search": search, "trials": 5}}})
+    points = config.strategies["amtl"].search_points(3)
+    assert points == config.strategies["amtl"].search_points(3)
+    assert len({tuple(point.values()) for point in points}) == 5
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"recordigns": "x.csv"}, "recordigns: unknown key; did you mean `recordings`"),
+        ({"strategies": {"amtl": {"objective": {"alfa": 1}}}}, "amtl.objective.alfa: unknown key"),
+        ({"strategies": {"amtl": {"settings": {"nonsense": 1}}}}, "settings.nonsense: unknown"),
+        ({"strategies": {"amtl": {"search": {"nonsense": [1]}}}}, "nonsense: unknown"),
+        ({"strategies": {"amtl": {"objective": {"alpha": -1}}}}, "alpha: .* greater than or equal"),
+        ({"strategies": {"../up": {"input": "compare", "model": "mlp"}}}, "should match pattern"),
+        ({"strategies": {"mine": {"input": "waveform", "model": "svm"}}}, "`svm` takes compare"),
+        ({"strategies": {"svm_compare": {"objective": {"alpha": 1}}}}, "cannot learn from weak"),
+        ({"task": "vcn"}, "task: choose vcm, linguistic, five"),
+        ({"task": {"a": ["cry"], "b": ["Cry"]}}, "cry can belong to one class only"),
+        ({"preset": "other"}, "choose one of vcmnet2019, zhang2018"),
+        ({"prediction": {"strategy": "best"}}, "no strategy `best`"),
+    ],
+)
+def test_a_mistake_is_named(overrides, message):
+    with pytest.raises(InputError, match=f"mine.yaml: .*{message}"):
+        load_config(overrides, "mine.yaml")
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    path = tmp_path / "config.yaml"
+    path.write_bytes("\ufeffseed: 7\r\nresults: résultats\r\n".encode())
+    assert read_layer(path) == {"seed": 7, "results": "résultats"}
