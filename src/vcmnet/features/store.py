@@ -70,6 +70,10 @@ class FeatureStore:
             return self._frames.gather(starts)
         return [self._frames.span(*span) for span in zip(starts, lengths, strict=True)]
 
+    def each(self, rows: Iterable[int]) -> Iterator[np.ndarray]:
+        """Those rows, read one at a time."""
+        return (self.take([row])[0] for row in rows)
+
 
 class _Frames:
     """A [frames, width] matrix that is written once, block by block."""
@@ -136,10 +140,9 @@ def load_store(
 
     def blocks() -> Iterator[np.ndarray]:
         written = 0
-        for rows, arrays in shards.read_rows(table, shard_of_unit):
-            for row, array in zip(rows, arrays, strict=True):
-                starts[row], lengths[row] = written, len(array)
-                written += len(array)
-                yield array
+        for row, array in shards.read_rows(table, shard_of_unit):
+            starts[row], lengths[row] = written, len(array)
+            written += len(array)
+            yield array
 
     return FeatureStore(_Frames(blocks(), len(names)), starts, lengths, names, is_sequence)

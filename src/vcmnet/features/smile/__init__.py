@@ -1,0 +1,1 @@
+"""openSMILE's feature sets, from one engine that is kept alive."""

@@ -1,0 +1,112 @@
+"""One openSMILE engine, reset between signals: most of a short call to `Smile` is set-up.
+
+Each level gets a sink of its own, because a sink's set-up is quadratic in its width. The sinks
+write files, because those that call back into Python look up every feature's name at each reset.
+"""
+
+import errno
+import importlib.util
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vcmnet.audio import SAMPLE_RATE, to_pcm16
+
+_SOURCE = "extsource"
+_ERRORS_ONLY = 1
+
+
+def run_levels(
+    configs: Sequence[str], levels: Sequence[str], signals: Iterable[np.ndarray]
+) -> Iterator[list[np.ndarray]]:
+    """For each signal, the [frames, width] content of each level."""
+    with _engine(configs, levels, "cDatadumpSink") as (engine, folder):
+        dumps = [folder / level for level in levels]
+        for signal in signals:
+            if not engine.external_audio_source_write_data(_SOURCE, to_pcm16(signal).tobytes()):
+                raise RuntimeError(f"openSMILE refused a signal of {len(signal)} samples")
+            engine.external_audio_source_set_eoi(_SOURCE)
+            engine.run()
+            with ExitStack() as stack:
+                # A reset completes each file, then starts another under its name.
+                files = [stack.enter_context(dump.open("rb", buffering=0)) for dump in dumps]
+                for dump in dumps:
+                    dump.unlink()
+                engine.reset()
+                yield [_parse_dump(file.read(), folder) for file in files]
+
+
+def level_names(configs: Sequence[str], levels: Sequence[str]) -> list[str]:
+    with _engine(configs, levels, "cExternalSink") as (engine, _):
+        return [
+            engine.external_sink_get_element_name(f"sink_{level}", index)
+            for level in levels
+            for index in range(engine.external_sink_get_num_elements(f"sink_{level}"))
+        ]
+
+
+def _parse_dump(content: bytes, folder: Path) -> np.ndarray:
+    """Floats: the width, the number of frames, then the frames."""
+    values = np.frombuffer(content, np.float32, len(content) // 4)
+    # openSMILE does not report a failed write.
+    if len(values) < 2 or len(values) != 2 + int(values[0]) * int(values[1]):
+        raise OSError(errno.ENOSPC, "openSMILE could not write. Is the disk full?", str(folder))
+    return values[2:].reshape(-1, int(values[0]))
+
+
+@contextmanager
+def _engine(configs: Sequence[str], levels: Sequence[str], sink: str) -> Iterator[tuple[Any, Path]]:
+    with tempfile.TemporaryDirectory(prefix="vcmnet-") as name:
+        folder = Path(name)
+        # The binding takes ASCII paths only, and the package may be installed anywhere.
+        stock = folder / "stock"
+        stock.symlink_to(_package_core() / "config")
+        config = folder / "engine.conf"
+        config.write_bytes(os.fsencode(_config_text(configs, levels, sink, folder)))
+        options = {
+            "sampleRate": SAMPLE_RATE,
+            "bufferModeRbConf": stock / "shared/BufferModeRb.conf.inc",
+            "frameModeFunctionalsConf": stock / "shared/FrameModeFunctionals.conf.inc",
+        }
+        engine = _binding().OpenSMILE()
+        try:
+            engine.initialize(str(config), options, loglevel=_ERRORS_ONLY)
+            yield engine, folder
+        finally:
+            engine.free()
+
+
+def _config_text(configs: Sequence[str], levels: Sequence[str], sink: str, folder: Path) -> str:
+    manager = "[componentInstances:cComponentManager]"
+    lines = [manager, "instance[dataMemory].type=cDataMemory", "printLevelStats=0"]
+    for name in ("shared/standard_external_wave_input", *configs):
+        lines.append(f"\\{{{folder}/stock/{name}.conf.inc}}")
+    for level in levels:
+        lines += [manager, f"instance[sink_{level}].type={sink}"]
+        lines += [f"[sink_{level}:{sink}]", f"reader.dmLevel={level}"]
+        if sink == "cDatadumpSink":
+            lines.append(f"filename={folder / level}")
+    return "\n".join(lines) + "\n"
+
+
+def _package_core() -> Path:
+    spec = importlib.util.find_spec("opensmile")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("No module named 'opensmile'")
+    return Path(spec.origin).parent / "core"
+
+
+@cache
+def _binding() -> Any:
+    """The package's ctypes module alone. Importing the package would bring all of audinterface."""
+    spec = importlib.util.spec_from_file_location("opensmile_lib", _package_core() / "lib.py")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

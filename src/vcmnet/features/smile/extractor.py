@@ -1,0 +1,62 @@
+"""Functionals and low-level descriptors, equal to those of `opensmile.Smile.process_signal`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+
+from vcmnet.features.smile.engine import level_names, run_levels
+from vcmnet.features.smile.sets import FeatureSet
+
+_names = cache(level_names)
+
+
+class Functionals:
+    is_sequence = False
+
+    def __init__(self, feature_set: FeatureSet) -> None:
+        self._configs = feature_set.descriptor_configs + feature_set.functional_configs
+        self._levels = feature_set.functional_levels
+
+    @property
+    def names(self) -> list[str]:
+        return _names(self._configs, self._levels)
+
+    def extract(self, signals: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        for levels in run_levels(self._configs, self._levels, signals):
+            yield _join(levels)[0]
+
+
+class Descriptors:
+    """A frame every 10 ms."""
+
+    is_sequence = True
+
+    def __init__(self, feature_set: FeatureSet) -> None:
+        self.functionals = Functionals(feature_set)
+        self._set = feature_set
+        self._configs = feature_set.descriptor_configs + feature_set.functional_configs
+
+    @property
+    def names(self) -> list[str]:
+        return _names(self._configs, self._set.descriptor_levels)
+
+    def extract(self, signals: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        return (frames for frames, _ in self.extract_with_functionals(signals))
+
+    def extract_with_functionals(
+        self, signals: Iterable[np.ndarray]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Both from one pass, for little more than the cost of either."""
+        count = len(self._set.descriptor_levels)
+        both = self._set.descriptor_levels + self._set.functional_levels
+        for levels in run_levels(self._configs, both, signals):
+            yield _join(levels[:count]), _join(levels[count:])[0]
+
+
+def _join(levels: list[np.ndarray]) -> np.ndarray:
+    """Side by side, cut to the shortest, as the stock config joins them."""
+    frames = min(len(level) for level in levels)
+    if not frames:
+        raise ValueError("openSMILE has no features for a signal under 60 ms")
+    return np.hstack([level[:frames] for level in levels])
