@@ -21,44 +21,239 @@ prediction:
   # A model folder to use instead, such as a colleague's. No labels are needed then.
   model: null
 
-readers: {}
+# Tier names and label codes. Case and surrounding spaces do not matter. A code that is not listed
+# is reported, and its vocalisation stays unlabelled. Your `codes` replace these whole.
+readers:
+  eaf:
+    child_tiers: [CHI]
+    label_tiers: [vcm@CHI]
+    codes: {"C": canonical, "N": non_canonical, "Y": crying, "L": laughing, "U": unsure}
+    # Patterns for the tiers that hold the annotated regions, and for look-alikes that do not.
+    region_tiers: [code, "code_*"]
+    not_region_tiers: ["code_num*"]
+    # Vocalisations that cross a region's edge or lie outside: keep, trim or drop.
+    outside_regions: keep
+    # Take W on word_tiers as canonical where there is no label. This inflates canonical proportions.
+    words_are_canonical: false
+    word_tiers: [lex@CHI]
+  textgrid:
+    child_tiers: ["CHI*", CHI]
+    codes: {"1": linguistic, "0": non_linguistic}
+  lena:
+    # Add CHF for faint and far sounds, as LENA's own totals do.
+    speakers: [CHN]
+    # vocalisation, or segment: the padded container, linguistic if it holds any utterance.
+    unit: vocalisation
+  rttm:
+    # In VTC 1, CHI is another child. In DiViMe's files it is the key child.
+    speakers: [KCHI]
+    vcm_codes: {CNS: canonical, NCS: non_canonical, CRY: crying, OTH: junk}
+  # For a ChildProject dataset: each set to use, as strong, weak or none. {eaf/an1: strong, its: weak}
+  childproject_sets: {}
+  # The folder under recordings/converted to take audio from. Audio that it lacks is taken from raw.
+  childproject_profile: standard
 
-segments: {}
+segments:
+  # Shorter and longer vocalisations keep their row, with a reason, and are not classified.
+  min_ms: 60
+  max_ms: 120000
+  # An annotation may end this long after its audio. More than that is the wrong audio or offset.
+  overrun_ms: 2000
+  max_recording_hours: 100
 
-split: {}
+# A `partition` column in the recordings table comes first; these settings place the rest.
+split:
+  # child: whole children, balanced by class. random: single vocalisations, so that test children
+  # are also trained on and scores are too high for new children.
+  by: child
+  # Shares of the human-labelled vocalisations. The rest is train.
+  dev: 0.15
+  test: 0.15
 
-cross_validation: {}
+cross_validation:
+  # child, or corpus to leave out each value of the table's `corpus` column in turn.
+  by: child
+  # Not used with `by: corpus`.
+  folds: 5
+  # Each repeat draws new folds and dev children.
+  repeats: 3
 
 measures:
   # The share of true values that an interval should hold.
   level: 0.9
   # A proportion out of fewer vocalisations than this is flagged.
   min_vocalisations: 30
+  # A child teaches the intervals only if its human proportion is out of at least this many.
+  min_validation_vocalisations: 10
   # Columns of the recordings table that tell a child's rows apart in measures_by_child.csv.
   by: [age_months]
-  # Of a recording's automatic annotations, the format that is measured: the first that it has.
+  # Of a recording's automatic annotations, the one to measure: the first of these formats,
+  # `system` values or ChildProject sets that it has.
   prefer: [vtc_csv, rttm, its, vcm, childproject]
   # Two segments are the same vocalisation if they share this much of the shorter one.
   min_overlap: 0.5
   # Vocalisations per recording in results/annotate_next.
   annotate_next: 50
 
-report: {}
+report:
+  # The strategies to compare. One that the corpus cannot train is left out, with a note.
+  strategies: [baseline, mtl, adversarial, amtl, svm_egemaps, svm_compare, recommended]
+  # Cross-validation trains each strategy once per fold and repeat.
+  cross_validation: true
+  # Per-child measures classify every recording.
+  measures: true
 
-synthetic: {}
+# The built-in corpus, used while `recordings` is null. Each child has one recording.
+synthetic:
+  seed: 1
+  children: 24
+  # The share of children with human labels. All have LENA or voice-type-classifier segments.
+  annotated_share: 0.75
+  # The key child's vocalisations per recording, and the share of them in the annotated regions.
+  vocalisations: 140
+  region_share: 0.8
+  # The mean pause between sounds. Raise it for longer recordings.
+  pause_s: 0.8
 
-encoders: {}
+# Pretrained speech encoders: Whisper, wav2vec 2.0, HuBERT or WavLM. Each name here is an input.
+encoders:
+  whisper:
+    # A name on the Hugging Face Hub, or a local folder.
+    model: openai/whisper-base
+    # A commit, tag or branch. null is the newest; the commit is recorded either way.
+    revision: null
+    # Keep this many transformer layers, from the bottom. null keeps all.
+    layers: 2
+    # auto encodes in bfloat16 on CPUs that are faster at it; full never does.
+    precision: auto
 
 # Each model's default settings.
 models:
-  mlp: {}
-  autoencoder: {}
-  gru: {}
-  end_to_end: {}
-  svm: {}
-  boaw: {}
-  formants: {}
-  finetune: {}
+  # The 2019 paper's network: shared dense layers, and a head for each task.
+  mlp: &mlp
+    layers: 3
+    # Hidden layers in each head.
+    head_layers: 2
+    units: 100
+    dropout: 0.2
+    # The share of features hidden from each training batch. The paper has none.
+    input_dropout: 0.0
+    # The weight of the summed squares of the weights in the loss.
+    l2: 0.0001
+    learning_rate: 0.001
+    # Strong vocalisations per batch. As many weak ones join them.
+    batch_size: 128
+    # An epoch is one pass over the strong data, or `min_batches` batches if that is more.
+    epochs: 60
+    min_batches: 8
+    # Stop after this many epochs without a better dev UAR.
+    patience: 10
+    # The model is a running average of the epochs' weights, which keeps this share of its past.
+    averaging: 0.7
+    # Weigh the loss so that every class counts the same.
+    balanced: true
+    # Cut z-scores off at this size. null leaves them.
+    bound: 5.0
+    # auto trains the first layer in bfloat16 on CPUs that are faster at it; full never does.
+    precision: auto
+  # The same network, with a decoder that also learns from unlabelled vocalisations.
+  autoencoder:
+    <<: *mlp
+    # The weight of the decoder's mean squared error in the loss.
+    reconstruction: 1.0
+  # GRU layers over the frames. Settings that mlp has too mean the same.
+  gru:
+    layers: 2
+    head_layers: 1
+    units: 64
+    dropout: 0.2
+    l2: 0.0
+    learning_rate: 0.003
+    batch_size: 64
+    epochs: 30
+    min_batches: 8
+    patience: 10
+    averaging: 0.7
+    balanced: true
+    bound: 5.0
+    # Of a longer vocalisation, train on random windows and predict the mean over windows.
+    # null reads every vocalisation whole.
+    window_ms: 1500
+  # Convolutions on each chunk of the waveform, then GRU layers over the chunks.
+  end_to_end:
+    chunk_ms: 40
+    # Widths, strides and pools count steps of the layer's input. The 2018 paper's Figure 1 is
+    # [{filters: 40, width: 20, stride: 1, pool: 2}, {filters: 40, width: 40, stride: 1, pool: 10}].
+    convolutions:
+      - {filters: 40, width: 128, stride: 8, pool: 10}
+      - {filters: 40, width: 3, stride: 1, pool: 4}
+    # Take the logarithm of the first layer's output, as a filter bank does. The paper does not.
+    compress: true
+    layers: 2
+    head_layers: 1
+    units: 64
+    dropout: 0.2
+    l2: 0.0
+    learning_rate: 0.003
+    batch_size: 32
+    epochs: 30
+    min_batches: 8
+    patience: 10
+    averaging: 0.7
+    balanced: true
+    window_ms: 1500
+  svm:
+    # The linear SVM's C. The strategies below choose it on dev.
+    complexity: 0.001
+    # Weigh each class equally, however rare.
+    balanced: true
+    # Standardised values are cut off at this many deviations. null leaves them unbounded.
+    bound: 5.0
+  boaw:
+    codebook_size: 500
+    # kmeans or random.
+    codebook: kmeans
+    # The codebook is made from at most this many training frames.
+    codebook_frames: 50000
+    # Each frame counts for this many nearest words.
+    assignments: 10
+    complexity: 0.001
+    balanced: true
+    bound: 5.0
+  formants:
+    # A frame has measurable formants where all of these descriptors are above zero. openSMILE
+    # gives formant frequencies for noise too, so pitch is among them.
+    descriptors: [F0semitoneFrom27.5Hz_sma3nz, F1frequency_sma3nz, F2frequency_sma3nz]
+  # Ridge regression. With weak data it learns from pseudo-labels, each weighted by alpha.
+  ridge:
+    # The weight of the summed squares of the weights, against the summed squared errors.
+    penalty: 0.5
+    # How many times the weak data is labelled anew.
+    rounds: 3
+    balanced: true
+    bound: 5.0
+  # A pretrained encoder, trained further. Settings that mlp has too mean the same.
+  finetune:
+    encoder: whisper
+    # How many of its top layers learn, or `all` for the whole encoder.
+    trained_layers: 1
+    encoder_learning_rate: 0.00005
+    # The chance that each change is made to a training vocalisation.
+    augmentation: {reverberation: 0.2, noise: 0.3, bandwidth: 0.3, gain: 0.5}
+    head_layers: 0
+    units: 100
+    dropout: 0.2
+    l2: 0.0
+    learning_rate: 0.001
+    batch_size: 32
+    epochs: 10
+    min_batches: 8
+    patience: 4
+    averaging: 0.5
+    balanced: true
+    window_ms: 1500
+    # auto trains in bfloat16 on CPUs and GPUs that are faster at it; full never does.
+    precision: auto
 
 # A strategy is an input, a model, an objective, and the settings that differ from the model's.
 #   objective  alpha weighs the weak task and beta the domain adversary. `clean` removes doubtful
@@ -73,10 +268,14 @@ strategies:
   amtl_clean: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.1, clean: true}}
   autoencoder: {input: compare, model: autoencoder, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
   formants: {input: egemaps_lld, model: formants}
-  svm_egemaps: {input: egemaps, model: svm}
-  svm_compare: {input: compare, model: svm}
-  boaw_egemaps: {input: egemaps_lld, model: boaw}
-  boaw_compare: {input: compare_lld, model: boaw}
+  svm_egemaps: {input: egemaps, model: svm, search: {complexity: [0.001, 0.01, 0.1]}}
+  svm_compare: {input: compare, model: svm, search: {complexity: [0.0001, 0.001, 0.01]}}
+  boaw_egemaps: {input: egemaps_lld, model: boaw, search: {codebook_size: [250, 500]}}
+  boaw_compare: {input: compare_lld, model: boaw, search: {codebook_size: [250, 500]}}
   gru_egemaps: {input: egemaps_lld, model: gru}
   gru_compare: {input: compare_lld, model: gru}
   end_to_end: {input: waveform, model: end_to_end}
+  encoder: {input: whisper, model: mlp, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
+  finetune: {input: waveform, model: finetune, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
+  recommended: {input: whisper, model: ridge, objective: {alpha: 0.5, weak_data: optional}}
+  recommended: {input: egemaps, model: mlp}

@@ -24,6 +24,7 @@ FAMILIES = {
     "finetune": FamilyEntry(
         "models.neural.finetune", "config.encoders.FinetuneSettings", "waveform", True
     ),
+    "ridge": FamilyEntry("models.ridge", "config.encoders.RidgeSettings", "vectors", True),
     "svm": FamilyEntry("models.svm", "config.classical.SvmSettings", "vectors"),
     "boaw": FamilyEntry("models.boaw", "config.classical.BoawSettings", "frames"),
     "formants": FamilyEntry("models.formants", "config.classical.FormantSettings", "frames"),

@@ -1,0 +1,49 @@
+"""Pretrained speech encoders, and the models that build on them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from vcmnet.config.base import Settings
+from vcmnet.config.neural import NetworkSettings, WindowMs
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class EncoderSettings(Settings):
+    """A user's own encoder has no defaults to fall back on, so only `model` is required."""
+
+    # A name on the Hugging Face Hub, or a local folder.
+    model: str = Field(min_length=1)
+    revision: str | None = None
+    # How many transformer layers to keep, from the bottom. None keeps all.
+    layers: PositiveInt | None = None
+    # `auto` takes bfloat16 on a CPU that has instructions for it.
+    precision: Literal["auto", "full"] = "auto"
+
+
+class RidgeSettings(Settings):
+    # Below this, rounding in float32 would outweigh the penalty.
+    penalty: float = Field(ge=0.01)
+    rounds: PositiveInt
+    balanced: bool
+    bound: PositiveFloat | None
+
+
+class Augmentation(Settings):
+    """The chance that each change is made to a training vocalisation."""
+
+    reverberation: Probability
+    noise: Probability
+    bandwidth: Probability
+    gain: Probability
+
+
+class FinetuneSettings(NetworkSettings):
+    encoder: str
+    trained_layers: NonNegativeInt | Literal["all"]
+    encoder_learning_rate: PositiveFloat
+    # Whisper knows 30 s of positions.
+    window_ms: Annotated[WindowMs, Field(le=30_000)]
+    augmentation: Augmentation
+    precision: Literal["auto", "full"]

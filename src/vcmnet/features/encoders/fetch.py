@@ -1,0 +1,88 @@
+"""Copy the part of a pretrained model that is used into a folder that needs no network."""
+
+import hashlib
+import logging
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save
+
+from vcmnet.config.encoders import EncoderSettings
+from vcmnet.errors import InputError
+from vcmnet.features.encoders.trunk import DESCRIPTION_FILE, MODULES, WEIGHTS_FILE, module_for
+from vcmnet.files import PathLike, atomic, read_json, write_json
+
+logger = logging.getLogger(__name__)
+
+
+def fetch(settings: EncoderSettings, folder: PathLike) -> None:
+    logger.info("Fetching the encoder %s", settings.model)
+    try:
+        model, preprocessor, revision = _open(settings)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{settings.model}: cannot load this encoder: {str(error).splitlines()[0]} "
+            "Check `model` and `revision` under `encoders`. Without a network, download the "
+            "model elsewhere and give its folder as `model`."
+        ) from None
+    available = model.config.num_hidden_layers
+    layers = settings.layers or available
+    if layers > available:
+        raise InputError(
+            f"{settings.model}: has {available} layers, not {layers}; "
+            "lower `layers` under `encoders`"
+        )
+    architecture, weights = module_for(model.config.model_type).convert(model, layers, preprocessor)
+    content = save({name: _compact(tensor) for name, tensor in weights.items()})
+    description = {
+        "model": Path(settings.model).name if revision is None else settings.model,
+        "revision": revision,
+        "sha256": hashlib.sha256(content).hexdigest(),
+        "model_type": model.config.model_type,
+        "precision": settings.precision,
+        "architecture": architecture,
+    }
+    with atomic(folder) as scratch:
+        write_json(scratch / DESCRIPTION_FILE, description)
+        (scratch / WEIGHTS_FILE).write_bytes(content)
+
+
+def _open(settings: EncoderSettings) -> tuple[Any, dict[str, Any], str | None]:
+    """The model, its preprocessor's settings, and its commit unless it is a local folder."""
+    from transformers import AutoModel
+    from transformers.utils import cached_file
+    from transformers.utils import logging as transformers_logging
+
+    # Its report of unused heads is noise here; missing weights are checked below.
+    transformers_logging.set_verbosity_error()
+    transformers_logging.disable_progress_bar()
+    source = str(Path(settings.model).expanduser())
+    config_path = Path(cached_file(source, "config.json", revision=settings.revision) or "")
+    revision = None if Path(source).is_dir() else config_path.parent.name
+    model_type = read_json(config_path).get("model_type")
+    if model_type not in MODULES:
+        raise InputError(
+            f"{settings.model}: a model of type `{model_type}` is not supported; "
+            f"choose one of type {', '.join(MODULES)}"
+        )
+    model, report = AutoModel.from_pretrained(
+        source, revision=settings.revision, trust_remote_code=False, output_loading_info=True
+    )
+    unused = ("masked_spec_embed", "decoder.")
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
+        raise InputError(
+            f"{settings.model}: lacks {len(missing)} of the encoder's weights, such as "
+            f"{missing[0]}; save the whole model with `save_pretrained`"
+        )
+    try:
+        path = cached_file(source, "preprocessor_config.json", revision=settings.revision)
+    except OSError:
+        path = None
+    return model, read_json(path) if path else {}, revision
+
+
+def _compact(tensor: torch.Tensor) -> torch.Tensor:
+    """Half precision where that loses nothing, as with Whisper. Every model holds a copy."""
+    tensor = tensor.detach().float().contiguous()
+    return tensor.half() if torch.equal(tensor.half().float(), tensor) else tensor
