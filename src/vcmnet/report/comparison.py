@@ -4,17 +4,31 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from vcmnet.report.blocks import Block, Figure, Section, Table, count, decimal, percent, span
+from vcmnet.report.blocks import (
+    Block,
+    Figure,
+    Section,
+    Table,
+    count,
+    counted,
+    decimal,
+    percent,
+    span,
+    spoken,
+)
 from vcmnet.report.corpus import system_name
 from vcmnet.report.drawing import COLOURS, GREY, panels, to_svg
 from vcmnet.report.run import EVALUATION_NAMES, Run
 from vcmnet.scoring.significance import SIGNIFICANCE_LEVEL, paired_bootstrap, z_test
 
+_APART = {"wspace": 0.06}
 METRICS = ("uar", "f1", "war")
 SHARED_CHILDREN = (
     "The same children are in the training set and in this set, so these scores are higher than "
     "new children would get."
 )
+# Fewer all lean the same way by chance more than one time in twenty.
+_FEW_CHILDREN = 6
 _ABOUT = {
     "cv": "Each child is scored by models that never heard that child. With few children, this "
     "is the figure to publish.",
@@ -99,11 +113,14 @@ def _with_intervals(run: Run, evaluation: str, table: pd.DataFrame) -> Table:
         }
         for row in table.itertuples()
     )
+    children = table["n_children"].iloc[0]
     caption = (
-        f"{_ABOUT[evaluation]} {count(table['n'].iloc[0])} vocalisations; children: "
-        f"{table['n_children'].iloc[0]}. Intervals and p come from resampling the children, and p "
-        "is not corrected for comparing several strategies."
+        f"{_ABOUT[evaluation]} It has {count(table['n'].iloc[0])} vocalisations from "
+        f"{counted(children, 'child', 'children')}. Intervals and p come from resampling the "
+        "children, and p is not corrected for comparing several strategies."
     )
+    if children < _FEW_CHILDREN:
+        caption += " With so few children the intervals are too narrow, and p cannot reach 0.05."
     if run.shares_children(evaluation):
         caption += f" {SHARED_CHILDREN}"
     title = f"Scores: {EVALUATION_NAMES[evaluation]}"
@@ -131,7 +148,7 @@ def _as_in_the_papers(run: Run, tables: dict[str, pd.DataFrame]) -> Table:
 
 def _forest(run: Run, tables: dict[str, pd.DataFrame]) -> Figure:
     height = 0.8 + 0.24 * len(run.models)
-    canvas, axes = panels(len(tables), height, columns=len(tables), sharey=True)
+    canvas, axes = panels(len(tables), height, len(tables), sharey=True, gridspec_kw=_APART)
     for axis, (name, table) in zip(axes, tables.items(), strict=True):
         rows = range(len(table))
         colours = [GREY if strategy == run.baseline else COLOURS[0] for strategy in table.strategy]
@@ -150,10 +167,11 @@ def _forest(run: Run, tables: dict[str, pd.DataFrame]) -> Figure:
 def _other_systems(systems: dict[str, dict[str, Any]]) -> Table:
     rows = []
     for name, scores in systems.items():
-        common = {"classes": ", ".join(scores["classes"]), "n_human": scores["n_human"]}
+        classes = ", ".join(map(spoken, scores["classes"]))
+        common = {"classes": classes, "n_human": scores["n_human"]}
         rows.append({"system": system_name(name), **common, **_figures(scores)})
         if scores["ours"]:
-            ours = f"vcmnet, on the same as {system_name(name)}"
+            ours = f"vcmnet, on {system_name(name)}'s finds"
             rows.append({"system": ours, **common, **_figures(scores["ours"])})
     data = pd.DataFrame(rows)
     shown = pd.DataFrame(

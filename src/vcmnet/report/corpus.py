@@ -23,7 +23,7 @@ def system_name(segments: str) -> str:
 
 
 def corpus_section(run: Run) -> Section:
-    blocks: list[Block] = [describe_corpus(run), _annotations(run)]
+    blocks: list[Block] = [_annotations(run)]
     rows = run.vocalisations
     if "partition" in rows:
         blocks.append(

@@ -25,8 +25,8 @@ from vcmnet.tables import csv_text
 log = logging.getLogger(__name__)
 
 SECTIONS = (
-    corpus_section,
     comparison_section,
+    corpus_section,
     mistakes_section,
     measures_section,
     training_section,

@@ -1,5 +1,7 @@
 """The per-child measures: how far to trust them, and how they vary with age and group."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
@@ -12,6 +14,8 @@ from vcmnet.report.run import Measures, Run
 from vcmnet.report.timelines import timelines
 
 PROPORTIONS = {"cp_n": "Canonical proportion", "lp_n": "Linguistic proportion"}
+# A note names a file format: "on its segments" is on LENA's.
+_SEGMENTS = re.compile(r"\w+(?= segment)")
 _ENDS = ("", "_low", "_high")
 
 
@@ -23,7 +27,7 @@ def measures_section(run: Run) -> Section:
             children[column] = pd.to_numeric(children[column], errors="coerce")
         names = [name for name in PROPORTIONS if children[name].notna().any()]
         if names:
-            blocks += [_introduction(children, names), *_validation(run, measures)]
+            blocks += [*_introduction(children, names), *_validation(run, measures)]
             blocks += [*_by_age(run, children, names), *_by_group(run, children, names)]
             blocks.append(_per_child(run, children, names))
         else:
@@ -35,16 +39,17 @@ def measures_section(run: Run) -> Section:
     return Section("measures", "Measures per child", blocks)
 
 
-def _introduction(children: pd.DataFrame, names: list[str]) -> str:
-    text = (
+def _introduction(children: pd.DataFrame, names: list[str]) -> list[str]:
+    paragraphs = [
         "The canonical proportion is the share of speech-like vocalisations that have a "
         "canonical syllable. The linguistic proportion is the share of speech-like ones among "
         "speech-like ones and cries (with laughs, where the task pools them with cries)."
-    )
+    ]
     for name in names:
         notes = children.loc[children[name].notna(), f"{name}_note"].value_counts().index
-        text += f" {PROPORTIONS[name]}: {' / '.join(notes)}."
-    return text
+        plain = [_SEGMENTS.sub(lambda found: system_name(found[0]), note) for note in notes]
+        paragraphs.append(f"{PROPORTIONS[name]}: {'. For other children: '.join(plain)}.")
+    return paragraphs
 
 
 def _validation(run: Run, measures: Measures) -> list[Block]:
@@ -80,7 +85,7 @@ def _validation(run: Run, measures: Measures) -> list[Block]:
         for row in summary.itertuples()
     )
     figure_caption = (
-        "A dot is a child whom the model never heard, before any correction. On the line, model "
+        "A dot is a child left out of training here, before any correction. On the line, model "
         "and human agree. Automatic segments are compared within the regions that humans "
         "annotated, which is the test closest to real use."
     )

@@ -34,7 +34,7 @@ def timelines(run: Run, measures: Measures) -> list[Figure]:
     settings = MeasureSettings(**run.settings["measures"])
     layers = split_layers(measures.predictions, run.sources, settings)
     recordings = [
-        counted_layers(recording)
+        list(counted_layers(recording))
         for recording in by_recording([layer for layer in layers if not layer.is_clips], settings)
     ]
     recordings.sort(key=lambda layers: (layers[0].child, layers[0].recording))

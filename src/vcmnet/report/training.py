@@ -40,7 +40,7 @@ def _curves(run: Run, histories: dict[str, Trials]) -> Figure:
         axis.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axis.grid(axis="y")
     canvas.legend(lines.values(), lines, loc="outside lower center", ncols=min(len(axes), 2))
-    caption = "An epoch is one pass over the training set."
+    caption = "An epoch is one round of training, after which the model is scored."
     if len(lines) > 1:
         caption += (
             " The domain classifier guesses whether a vocalisation has a human or a weak label. "
