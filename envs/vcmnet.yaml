@@ -7,7 +7,6 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - charset-normalizer==3.5.3
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - matplotlib==3.11.2

@@ -31,7 +31,8 @@ def peek_layout(path: Path) -> str:
     try:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
-        lines = decode(head, path).splitlines()
+        # The head can end inside a character.
+        lines = decode(head, path, errors="replace").splitlines()
     except (OSError, InputError):
         return ""
     header = find_header(lines, lambda columns: bool(layout_of(columns)))

@@ -39,12 +39,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return content
 
 
-def decode(content: bytes, path: Path) -> str:
+def decode(content: bytes, path: Path, errors: str = "strict") -> str:
     """What Praat and Excel write. A guess from statistics would garble some valid UTF-8."""
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "cp1252"):
         with suppress(UnicodeError):
-            if "\0" not in (text := content.decode(encoding)):
+            if "\0" not in (text := content.decode(encoding, errors)):
                 return text
     raise InputError(f"{path}: this is not text in a known encoding. Save it as UTF-8 text.")
 

@@ -33,6 +33,7 @@ class Unit:
             "format": first.format,
             "offset_ms": first.offset_ms,
             "filter": first.filter,
+            "time_seek_ms": first.time_seek_ms,
             "range_ms": list(first.range_ms) if first.range_ms else None,
         }
 
@@ -49,7 +50,8 @@ class Unit:
 
 
 def sources_of(reading: Reading) -> list[Source]:
-    shared = {key: reading[key] for key in ("annotation", "format", "offset_ms", "filter")}
+    keys = ("annotation", "format", "offset_ms", "filter", "time_seek_ms")
+    shared = {key: reading[key] for key in keys}
     range_ms = tuple(reading["range_ms"]) if reading["range_ms"] else None
     return [Source.unnamed(audio, **shared, range_ms=range_ms) for audio in reading["audio"]]
 
