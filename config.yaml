@@ -278,4 +278,3 @@ strategies:
   encoder: {input: whisper, model: mlp, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
   finetune: {input: waveform, model: finetune, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
   recommended: {input: whisper, model: ridge, objective: {alpha: 0.5, weak_data: optional}}
-  recommended: {input: egemaps, model: mlp}

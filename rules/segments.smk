@@ -14,7 +14,7 @@ rule read_segments:
         ENV
     threads: 1
     resources:
-        mem_mb=allowance(1500),
+        mem_mb=lambda w, attempt: (1500 + 10 * plan.annotation_mb(w.unit)) * attempt,
         runtime=allowance(30),
     params:
         job="segments.read",

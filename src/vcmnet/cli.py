@@ -103,12 +103,13 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _segments(arguments: argparse.Namespace) -> None:
     from vcmnet.annotations import read_annotation
+    from vcmnet.tables import inert
 
     readers = _config(arguments).readers
     segments = read_annotation(arguments.file, readers, filter=arguments.filter).segments
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["onset_ms", "offset_ms", "label"])
-    writer.writerows(segment[:3] for segment in segments if not segment.problem)
+    writer.writerows(map(inert, segment[:3]) for segment in segments if not segment.problem)
     for problem in (segment.problem for segment in segments if segment.problem):
         print(f"{arguments.file}: left out a vocalisation: {problem}", file=sys.stderr)
 

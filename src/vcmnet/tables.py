@@ -1,10 +1,14 @@
 """Writing tables: Parquet for programs, CSV for spreadsheets."""
 
-import re
+from __future__ import annotations
 
-import pandas as pd
+import re
+from typing import TYPE_CHECKING
 
 from vcmnet.files import PathLike, atomic
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@]")
 
@@ -16,10 +20,10 @@ def write_parquet(path: PathLike, table: pd.DataFrame) -> None:
 
 def csv_text(table: pd.DataFrame) -> str:
     """CSV in which users' text stays text: a cell like a formula gains a leading apostrophe."""
-    safe = table.rename(columns=_inert)
+    safe = table.rename(columns=inert)
     for column in safe.columns:
-        if not pd.api.types.is_numeric_dtype(safe[column]):
-            safe[column] = safe[column].map(_inert)
+        if safe[column].dtype.kind not in "biuf":
+            safe[column] = safe[column].map(inert)
     return str(safe.to_csv(index=False, lineterminator="\n", float_format="%.10g"))
 
 
@@ -28,5 +32,5 @@ def write_csv(path: PathLike, table: pd.DataFrame) -> None:
         scratch.write_text(csv_text(table), encoding="utf-8")
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell

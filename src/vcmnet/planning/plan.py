@@ -85,6 +85,10 @@ class Plan:
             )
         return self._fingerprints[unit]
 
+    def annotation_mb(self, unit: str) -> int:
+        path = self.units[unit].reading["annotation"]
+        return os.path.getsize(path) // 10**6 if os.path.isfile(path) else 0
+
     # Features
 
     @cached_property

@@ -20,7 +20,7 @@ Receipt = dict[str, str]
 
 @cache
 def reader_code() -> str:
-    return code_digest("jobs.segments", without=("synthetic",))
+    return code_digest("jobs.segments", without=("synthetic", "tables"))
 
 
 def fingerprints(reading: Reading, readers: dict[str, Any], limits: dict[str, Any]) -> Receipt:
