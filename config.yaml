@@ -154,6 +154,9 @@ models:
     balanced: true
     # Cut z-scores off at this size. null leaves them.
     bound: 5.0
+    # Each dataset is standardised by its own training part. With fewer strong vocalisations than
+    # this, weak ones make up the number, since a few dozen give poor means and variances.
+    scaler_rows: 300
     # auto trains the first layer in bfloat16 on CPUs that are faster at it; full never does.
     precision: auto
   # The same network, with a decoder that also learns from unlabelled vocalisations.
@@ -228,8 +231,9 @@ models:
   ridge:
     # The weight of the summed squares of the weights, against the summed squared errors.
     penalty: 0.5
-    # How many times the weak data is labelled anew.
-    rounds: 3
+    # The assumed share of wrong weak labels, and how many times the model revises them.
+    weak_error_rate: 0.2
+    rounds: 2
     balanced: true
     bound: 5.0
   # A pretrained encoder, trained further. Settings that mlp has too mean the same.
@@ -277,4 +281,4 @@ strategies:
   end_to_end: {input: waveform, model: end_to_end}
   encoder: {input: whisper, model: mlp, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
   finetune: {input: waveform, model: finetune, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
-  recommended: {input: whisper, model: ridge, objective: {alpha: 0.5, weak_data: optional}}
+  recommended: {input: whisper, model: ridge, objective: {alpha: 1.0, weak_data: optional}}

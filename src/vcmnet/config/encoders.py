@@ -25,7 +25,8 @@ class EncoderSettings(Settings):
 class RidgeSettings(Settings):
     # Below this, rounding in float32 would outweigh the penalty.
     penalty: float = Field(ge=0.01)
-    rounds: PositiveInt
+    weak_error_rate: float = Field(gt=0, lt=0.5)
+    rounds: NonNegativeInt
     balanced: bool
     bound: PositiveFloat | None
 

@@ -10,13 +10,13 @@ from vcmnet.errors import InputError
 from vcmnet.models.calibration import softmax
 from vcmnet.models.family import Examples, Fitted, Tensors, Training
 from vcmnet.models.ridge.predictor import Predictor, design_blocks
-from vcmnet.models.ridge.pseudo_labels import pseudo_labels
 from vcmnet.models.ridge.solver import RidgeSolver
 from vcmnet.models.scaling import Standardiser
 
 log = logging.getLogger(__name__)
 
 _FOLDS = 5
+_NEVER_WRONG = 1e-6
 # Regression scores times a scale are logits. The prior on it matters only with very few rows.
 _SCALES = np.geomspace(0.5, 50, 100)
 _SCALE_PENALTIES = 2 * np.log(_SCALES / 4) ** 2
@@ -64,22 +64,27 @@ def _solve(training: Training, settings: RidgeSettings, teacher: Predictor | Non
     count, classes = len(strong), len(training.classes)
     targets = np.zeros((len(rows), classes))
     targets[np.arange(count), strong.targets] = 1
+    # At first the weak labels stand, and the teacher only chooses among the classes within each.
+    # Were it free to overrule them, a teacher with little data would pass on its mistakes.
     weak_logits = teacher.logits(inputs, weak.rows) if teacher else None
-    for _ in range(settings.rounds if teacher else 1):
+    for error_rate in [_NEVER_WRONG, *[settings.weak_error_rate] * settings.rounds * bool(teacher)]:
         if weak_logits is not None:
-            targets[count:] = pseudo_labels(
-                softmax(weak_logits),
-                weak.targets,
-                training.weak_class_of,
-                len(training.weak_classes),
-            )
+            targets[count:] = softmax(weak_logits + _log_likelihoods(training, error_rate))
         scores = solver.held_out(targets - 1 / classes)
         scale, losses = _calibrate(scores[:count], strong.targets, weights[:count])
-        weak_logits = scale * scores[count:]
+        weak_logits = scale * scores[count:] if teacher else None
     tensors = {"weight": (scale * solver.solve(targets - 1 / classes)).astype(np.float32)}
     for name, scaler in scalers.items():
         tensors |= scaler.tensors(f"scaler.{name}")
     return _Solution(tensors, losses)
+
+
+def _log_likelihoods(training: Training, error_rate: float) -> np.ndarray:
+    """For each weak row and class: how likely that class is to get the row's weak label."""
+    holder, labels = np.array(training.weak_class_of), len(training.weak_classes)
+    agrees = training.weak.targets[:, None] == holder
+    likelihoods = np.where(agrees, 1 - error_rate, error_rate / max(1, labels - 1))
+    return np.log(np.where(holder < 0, 1 / labels, likelihoods))
 
 
 def _weights(part: Examples, balanced: bool) -> np.ndarray:
