@@ -16,6 +16,8 @@ from vcmnet.errors import InputError
 # An MP3 frame may keep its data in up to 85 earlier frames of 576 samples, and the decoder does
 # not go back that far when it seeks. Opus only converges on the full decode after a seek.
 _RUN_UP_FRAMES = {"MPEG_LAYER_III": 57_600, "MPEG_LAYER_II": 4608, "OPUS": 57_600}
+# In Ogg files, libsndfile misplaces forward seeks of up to 2 s. Such gaps are read through.
+_OGG_READ_THROUGH_SECONDS = 3
 # libsndfile measures these by the size of the file. Other formats' headers may promise too much.
 _MEASURED_FORMATS = {"WAV", "WAVEX", "RF64", "W64", "AIFF", "RAW"}
 _POINTER_STARTS = (b"/annex/objects/", b"version https://git-lfs")
@@ -43,9 +45,11 @@ class Decoder:
     def read(self, start: int, stop: int) -> np.ndarray:
         """Those frames, or fewer where the file ends. Raises SoundFileError at damaged data."""
         run_up = _RUN_UP_FRAMES.get(self._file.subtype, 0)
+        seconds = _OGG_READ_THROUGH_SECONDS if self._file.format == "OGG" else 0
+        reach = run_up + seconds * self.rate
         start = min(start, self._file.frames)
         with _quiet_stderr() if self._file.format == "MP3" else nullcontext():
-            if not start - run_up <= self._position <= start:
+            if not start - reach <= self._position <= start:
                 self._position = self._file.seek(max(start - run_up, 0))
             skipped = start - self._position
             frames = self._file.read(max(stop - self._position, 0), "float32", always_2d=True)

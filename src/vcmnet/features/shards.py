@@ -181,34 +181,3 @@ def _with_progress(items: Iterable[Item], name: str, total: int) -> Iterator[Ite
         if done == total or time.monotonic() - reported > _PROGRESS_SECONDS:
             log.info("%s: %d of %d vocalisations", name, done, total)
             reported = time.monotonic()
-
-
-def write_wide(
-    path: PathLike, name: str, table: pd.DataFrame, shard_of_unit: Mapping[str, PathLike]
-) -> None:
-    """The usable rows of `table` with a column for each feature. Descriptors get a row a frame."""
-    from vcmnet.features.store import load_store
-
-    rows = usable(table).drop(columns="reason", errors="ignore")
-    ids = pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata()
-
-    def batches() -> Iterator[pa.Table]:
-        for start in range(0, max(len(rows), 1), _WIDE_BATCH_ROWS):
-            store = load_store(name, rows.iloc[start : start + _WIDE_BATCH_ROWS], shard_of_unit)
-            batch, values = ids.slice(start, len(store)), store.take(slice(None))
-            if store.is_sequence:
-                owner = np.repeat(np.arange(len(store)), store.lengths)
-                frame = np.arange(len(owner)) - (np.cumsum(store.lengths) - store.lengths)[owner]
-                batch = batch.take(owner).append_column("frame", pa.array(frame))
-                values = np.concatenate([np.empty((0, store.width), np.float32), *values])
-            columns = [*batch.columns, *map(pa.array, np.ascontiguousarray(values.T))]
-            yield pa.table(columns, names=[*batch.column_names, *store.names])
-
-    with ExitStack() as stack:
-        writer = None
-        for batch in batches():
-            writer = writer or stack.enter_context(parquet_writer(path, batch.schema))
-            writer.write_table(batch)
-
-
-_WIDE_BATCH_ROWS = 4096

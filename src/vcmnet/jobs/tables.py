@@ -3,7 +3,7 @@ from typing import Any
 
 import pandas as pd
 
-from vcmnet.features.shards import write_wide
+from vcmnet.features.wide import write_wide
 from vcmnet.files import atomic
 from vcmnet.segments import write_clips
 

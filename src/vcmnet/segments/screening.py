@@ -64,7 +64,8 @@ def _screen_source(
         if duration_ms > settings.max_recording_hours * _MS_PER_HOUR:
             raise InputError(
                 f"{source.audio}: lasts {duration_ms / _MS_PER_HOUR:.1f} hours, over the limit of "
-                f"{settings.max_recording_hours:g}. Split it, or raise segments.max_recording_hours."
+                f"{settings.max_recording_hours:g}. Split the file, "
+                "or raise segments.max_recording_hours."
             )
         if source.annotation:
             annotation = read_source(source, readers)
@@ -89,7 +90,7 @@ def _check_fit(source: Source, annotation: Annotation, duration_ms: int, overrun
     timed = [segment for segment in annotation.segments if not segment.problem]
     start_ms = min((segment.onset_ms for segment in timed), default=0)
     end_ms = max([annotation.audio_end_ms or 0, *(segment.offset_ms for segment in timed)])
-    if start_ms < -overrun_ms or end_ms > duration_ms + overrun_ms:
+    if start_ms < -overrun_ms or end_ms > (duration_ms + overrun_ms if duration_ms else 0):
         raise InputError(
             f"{source.annotation} ({source.place}): runs from {min(start_ms, 0) / 1000:.1f} s to "
             f"{end_ms / 1000:.1f} s, but {source.audio} lasts {duration_ms / 1000:.1f} s. Check "

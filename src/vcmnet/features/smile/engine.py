@@ -1,12 +1,12 @@
 """One openSMILE engine, reset between signals: most of a short call to `Smile` is set-up.
 
-Each level gets a sink of its own, because a sink's set-up is quadratic in its width. The sinks
-write files, because those that call back into Python look up every feature's name at each reset.
+Its sinks write files. Those that call back into Python look up every feature's name at each
+reset, in a time that is quadratic in their number, as does joining levels before a sink.
 """
 
 import errno
 import importlib.util
-import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -23,11 +23,12 @@ _ERRORS_ONLY = 1
 
 
 def run_levels(
-    configs: Sequence[str], levels: Sequence[str], signals: Iterable[np.ndarray]
+    configs: Sequence[str], groups: Sequence[Sequence[str]], signals: Iterable[np.ndarray]
 ) -> Iterator[list[np.ndarray]]:
-    """For each signal, the [frames, width] content of each level."""
-    with _engine(configs, levels, "cDatadumpSink") as (engine, folder):
-        dumps = [folder / level for level in levels]
+    """For each signal and group, [frames, width]: its levels side by side, cut to the shortest."""
+    inputs = [";".join(levels) for levels in groups]
+    with _engine(configs, inputs, "cDatadumpSink") as (engine, folder):
+        dumps = [folder / f"sink{sink}" for sink in range(len(groups))]
         for signal in signals:
             if not engine.external_audio_source_write_data(_SOURCE, to_pcm16(signal).tobytes()):
                 raise RuntimeError(f"openSMILE refused a signal of {len(signal)} samples")
@@ -39,15 +40,16 @@ def run_levels(
                 for dump in dumps:
                     dump.unlink()
                 engine.reset()
-                yield [_parse_dump(file.read(), folder) for file in files]
+                contents = [file.read() for file in files]
+            yield [_parse_dump(content, folder) for content in contents]
 
 
 def level_names(configs: Sequence[str], levels: Sequence[str]) -> list[str]:
     with _engine(configs, levels, "cExternalSink") as (engine, _):
         return [
-            engine.external_sink_get_element_name(f"sink_{level}", index)
-            for level in levels
-            for index in range(engine.external_sink_get_num_elements(f"sink_{level}"))
+            engine.external_sink_get_element_name(f"sink{sink}", index)
+            for sink in range(len(levels))
+            for index in range(engine.external_sink_get_num_elements(f"sink{sink}"))
         ]
 
 
@@ -57,18 +59,21 @@ def _parse_dump(content: bytes, folder: Path) -> np.ndarray:
     # openSMILE does not report a failed write.
     if len(values) < 2 or len(values) != 2 + int(values[0]) * int(values[1]):
         raise OSError(errno.ENOSPC, "openSMILE could not write. Is the disk full?", str(folder))
-    return values[2:].reshape(-1, int(values[0]))
+    if len(values) == 2:
+        raise ValueError("openSMILE has no features for a signal under 60 ms")
+    return values[2:].reshape(-1, int(values[0])).copy()
 
 
 @contextmanager
-def _engine(configs: Sequence[str], levels: Sequence[str], sink: str) -> Iterator[tuple[Any, Path]]:
-    with tempfile.TemporaryDirectory(prefix="vcmnet-") as name:
+def _engine(configs: Sequence[str], inputs: Sequence[str], kind: str) -> Iterator[tuple[Any, Path]]:
+    # The binding takes only ASCII paths, and configs give a meaning to some punctuation.
+    parent = None if re.fullmatch(r"[\w/.-]+", tempfile.gettempdir(), re.ASCII) else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="vcmnet-", dir=parent) as name:
         folder = Path(name)
-        # The binding takes ASCII paths only, and the package may be installed anywhere.
         stock = folder / "stock"
         stock.symlink_to(_package_core() / "config")
         config = folder / "engine.conf"
-        config.write_bytes(os.fsencode(_config_text(configs, levels, sink, folder)))
+        config.write_text(_config_text(configs, inputs, kind, folder))
         options = {
             "sampleRate": SAMPLE_RATE,
             "bufferModeRbConf": stock / "shared/BufferModeRb.conf.inc",
@@ -82,16 +87,16 @@ def _engine(configs: Sequence[str], levels: Sequence[str], sink: str) -> Iterato
             engine.free()
 
 
-def _config_text(configs: Sequence[str], levels: Sequence[str], sink: str, folder: Path) -> str:
+def _config_text(configs: Sequence[str], inputs: Sequence[str], kind: str, folder: Path) -> str:
     manager = "[componentInstances:cComponentManager]"
     lines = [manager, "instance[dataMemory].type=cDataMemory", "printLevelStats=0"]
     for name in ("shared/standard_external_wave_input", *configs):
         lines.append(f"\\{{{folder}/stock/{name}.conf.inc}}")
-    for level in levels:
-        lines += [manager, f"instance[sink_{level}].type={sink}"]
-        lines += [f"[sink_{level}:{sink}]", f"reader.dmLevel={level}"]
-        if sink == "cDatadumpSink":
-            lines.append(f"filename={folder / level}")
+    for sink, levels in enumerate(inputs):
+        lines += [manager, f"instance[sink{sink}].type={kind}"]
+        lines += [f"[sink{sink}:{kind}]", f"reader.dmLevel={levels}"]
+        if kind == "cDatadumpSink":
+            lines.append(f"filename={folder}/sink{sink}")
     return "\n".join(lines) + "\n"
 
 

@@ -23,8 +23,8 @@ class Functionals:
         return _names(self._configs, self._levels)
 
     def extract(self, signals: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-        for levels in run_levels(self._configs, self._levels, signals):
-            yield _join(levels)[0]
+        for (functionals,) in run_levels(self._configs, [self._levels], signals):
+            yield functionals[0]
 
 
 class Descriptors:
@@ -48,15 +48,6 @@ class Descriptors:
         self, signals: Iterable[np.ndarray]
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Both from one pass, for little more than the cost of either."""
-        count = len(self._set.descriptor_levels)
-        both = self._set.descriptor_levels + self._set.functional_levels
-        for levels in run_levels(self._configs, both, signals):
-            yield _join(levels[:count]), _join(levels[count:])[0]
-
-
-def _join(levels: list[np.ndarray]) -> np.ndarray:
-    """Side by side, cut to the shortest, as the stock config joins them."""
-    frames = min(len(level) for level in levels)
-    if not frames:
-        raise ValueError("openSMILE has no features for a signal under 60 ms")
-    return np.hstack([level[:frames] for level in levels])
+        groups = [self._set.descriptor_levels, self._set.functional_levels]
+        for frames, functionals in run_levels(self._configs, groups, signals):
+            yield frames, functionals[0]
