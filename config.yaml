@@ -137,7 +137,7 @@ models:
     units: 100
     dropout: 0.2
     # The share of features hidden from each training batch. The paper has none.
-    input_dropout: 0.0
+    input_dropout: 0.5
     # The weight of the summed squares of the weights in the loss.
     l2: 0.0001
     learning_rate: 0.001
@@ -267,10 +267,10 @@ models:
 strategies:
   baseline: {input: compare, model: mlp}
   mtl: {input: compare, model: mlp, objective: {alpha: 1.0}}
-  adversarial: {input: compare, model: mlp, objective: {beta: 0.1}}
-  amtl: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.1}}
-  amtl_clean: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.1, clean: true}}
-  autoencoder: {input: compare, model: autoencoder, objective: {alpha: 1.0, beta: 0.1, weak_data: optional}}
+  adversarial: {input: compare, model: mlp, objective: {beta: 0.3}}
+  amtl: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.3}}
+  amtl_clean: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.3, clean: true}}
+  autoencoder: {input: compare, model: autoencoder, objective: {alpha: 1.0, beta: 0.3, weak_data: optional}}
   formants: {input: egemaps_lld, model: formants}
   svm_egemaps: {input: egemaps, model: svm, search: {complexity: [0.001, 0.01, 0.1]}}
   svm_compare: {input: compare, model: svm, search: {complexity: [0.0001, 0.001, 0.01]}}

@@ -19,6 +19,7 @@ models:
     averaging: 0.0
     balanced: false
     bound: null
+    scaler_rows: 0
     precision: full
 
 # The paper gives neither α and β nor the ranges that it searched, so the ranges are ours.

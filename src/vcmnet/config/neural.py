@@ -30,6 +30,7 @@ class NetworkSettings(Settings):
 class MlpSettings(NetworkSettings):
     layers: PositiveInt
     bound: PositiveFloat | None
+    scaler_rows: NonNegativeInt
     input_dropout: Share
     precision: Literal["auto", "full"]
 

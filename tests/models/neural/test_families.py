@@ -63,12 +63,20 @@ def test_each_dataset_is_standardised_by_its_own_training_rows(tmp_path):
     fits = [
         mlp.fit(
             training_on(tmp_path, values, targets, train=40, dev=20, weak=60, alpha=1, beta=1),
-            settings_for("mlp", epochs=1),
+            settings_for("mlp", epochs=1, scaler_rows=40),
         )
         for values in (features, moved)
     ]
     assert same_tensors(fits[0].tensors, fits[1].tensors)
     np.testing.assert_allclose(fits[1].tensors["trunk.scalers.0.mean"], features[:40].mean(axis=0))
+
+
+@pytest.mark.parametrize(("wanted", "weak_share"), [(0, 0), (40, 0.5), (1000, 0.75)])
+def test_weak_rows_make_up_for_too_few_strong_ones_in_the_scaler(tmp_path, wanted, weak_share):
+    features = np.repeat([0.0, 99.0, 1.0], [20, 10, 60])[:, None]
+    training = training_on(tmp_path, features, np.arange(90) % 2, 20, dev=10, weak=60, alpha=1)
+    fitted = mlp.fit(training, settings_for("mlp", epochs=1, scaler_rows=wanted))
+    assert fitted.tensors["trunk.scalers.0.mean"] == weak_share
 
 
 def test_data_too_large_to_cache_trains_the_same_model(tmp_path, monkeypatch):

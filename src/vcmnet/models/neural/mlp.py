@@ -44,7 +44,7 @@ class DenseTrunk(Trunk):
             self._dtype = torch.bfloat16
         for scalers, store in zip(self.scalers, inputs.values(), strict=True):
             assert isinstance(scalers, DomainScalers)
-            scalers.fit(store, rows)
+            scalers.fit(store, {**rows, "strong": _topped_up(rows, self._settings.scaler_rows)})
         for domain, part in rows.items():
             if len(part) * self.first.in_features * self._dtype.itemsize <= CACHE_BYTES:
                 self._cache[domain] = self._standardise_all(inputs, part, domain)
@@ -95,6 +95,14 @@ class DenseTrunk(Trunk):
 
     def _empty(self, rows: int) -> Tensor:
         return self.first.weight.new_empty((rows, self.first.in_features), dtype=self._dtype)
+
+
+def _topped_up(rows: Batch, wanted: int) -> np.ndarray:
+    """The strong rows, and evenly spaced weak ones for as many as they fall short of `wanted`."""
+    strong = rows["strong"]
+    weak = rows.get("weak", strong[:0])
+    count = np.clip(wanted - len(strong), 0, len(weak))
+    return np.concatenate([strong, weak[np.linspace(0, len(weak) - 1, count).astype(int)]])
 
 
 def has_fast_bfloat16() -> bool:
