@@ -4,21 +4,21 @@ rule export_predictions:
         sources=f"{RESULTS}/sources.parquet",
     output:
         directory(f"{RESULTS}/export/{{format}}"),
-    wildcard_constraints:
-        format="csv|parquet|eaf|textgrid|vcm|childproject",
-    params:
-        job="export.write_export",
-        settings=plan.settings("measures", "task"),
-        borrowed=plan.borrowed_model,
-        code=lambda w: code_digest("jobs.export"),
     log:
         f"{RESULTS}/logs/export/{{format}}.log",
+    wildcard_constraints:
+        format="csv|parquet|eaf|textgrid|vcm|childproject",
     conda:
         ENV
     threads: 1
     resources:
         mem_mb=allowance(2000, per_input_gb=20000),
         runtime=allowance(30),
+    params:
+        job="export.write_export",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        code=lambda w: code_digest("jobs.export"),
     script:
         JOB
 
@@ -29,11 +29,6 @@ rule annotate_next:
         sources=f"{RESULTS}/sources.parquet",
     output:
         directory(f"{RESULTS}/annotate_next"),
-    params:
-        job="export.choose_next",
-        settings=plan.settings("measures", "task"),
-        borrowed=plan.borrowed_model,
-        code=lambda w: code_digest("jobs.export"),
     log:
         f"{RESULTS}/logs/annotate_next.log",
     conda:
@@ -42,5 +37,10 @@ rule annotate_next:
     resources:
         mem_mb=allowance(2000, per_input_gb=20000),
         runtime=allowance(30),
+    params:
+        job="export.choose_next",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        code=lambda w: code_digest("jobs.export"),
     script:
         JOB

@@ -13,11 +13,6 @@ rule measures:
         children=f"{RESULTS}/measures_by_child.csv",
         validation=f"{RESULTS}/validation.csv",
         summary=f"{RESULTS}/validation_summary.csv",
-    params:
-        job="measures.write_measures",
-        settings=plan.settings("measures", "task"),
-        borrowed=plan.borrowed_model,
-        code=lambda w: code_digest("jobs.measures"),
     log:
         f"{RESULTS}/logs/measures.log",
     conda:
@@ -26,6 +21,11 @@ rule measures:
     resources:
         mem_mb=allowance(2000, per_input_gb=20000),
         runtime=allowance(30),
+    params:
+        job="measures.write_measures",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        code=lambda w: code_digest("jobs.measures"),
     script:
         JOB
 
@@ -37,12 +37,6 @@ rule score_systems:
         sources=f"{RESULTS}/sources.parquet",
     output:
         f"{RESULTS}/systems.json",
-    params:
-        job="measures.write_systems",
-        settings=plan.settings("measures", "task"),
-        borrowed=plan.borrowed_model,
-        seed=plan.config.seed,
-        code=lambda w: code_digest("jobs.measures"),
     log:
         f"{RESULTS}/logs/score_systems.log",
     conda:
@@ -51,5 +45,11 @@ rule score_systems:
     resources:
         mem_mb=allowance(2000, per_input_gb=20000),
         runtime=allowance(30),
+    params:
+        job="measures.write_systems",
+        settings=plan.settings("measures", "task"),
+        borrowed=plan.borrowed_model,
+        seed=plan.config.seed,
+        code=lambda w: code_digest("jobs.measures"),
     script:
         JOB

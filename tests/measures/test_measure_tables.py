@@ -153,6 +153,17 @@ def test_each_kind_of_segments_gets_its_own_errors_or_a_warning():
     assert "leaves out the errors of rttm" in table.loc["rttm", "cp_n_note"]
 
 
+@pytest.mark.parametrize(
+    ("false_canonical", "note"),
+    [(0, "on human segments"), (10, "on its segments"), (60, "no interval")],
+)
+def test_a_stand_in_for_unvalidated_segments_must_fit_the_evidence(false_canonical, note):
+    corpus, labels = annotated_children(10), [C] * 10 + [N] * 30
+    corpus.add("v", "eaf", every_second(labels, labels), [(0, 100_000)])
+    corpus.add("v", "rttm", every_second(labels + [C] * false_canonical))
+    assert note in measured(corpus)[0].set_index("child").loc["v", "cp_n_note"]
+
+
 def test_unlabelled_human_files_are_no_reference_but_silent_ones_are():
     corpus = Corpus().add("a", "its", every_second([C, N, N, N]))
     corpus.add("a", "eaf", every_second([C], [C]), [(0, 1000)]).add("a", "eaf", [], [(1000, 2000)])

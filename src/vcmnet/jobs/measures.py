@@ -27,8 +27,8 @@ def write_measures(job: Any) -> None:
     predictions = read_predictions(job, COUNTED_COLUMNS)
     recordings, children = measure(predictions, sources, validation, task, settings)
     for note in sorted({*recordings.get("cp_n_note", []), *recordings.get("lp_n_note", [])}):
-        if note.startswith("no interval"):
-            log.warning("Proportions have %s.", note)
+        if "no interval" in note or "leaves out" in note:
+            log.warning("Some proportions have this note: %s.", note)
     tables = {
         job.output.recordings: recordings,
         job.output.children: children,

@@ -11,8 +11,8 @@ import pandas as pd
 from vcmnet.config.measures import MeasureSettings
 from vcmnet.labels import Task
 from vcmnet.measures import spans
-from vcmnet.measures.counting import MEASURES, Proportion, Tally, measures_of
-from vcmnet.measures.intervals import Estimate, children_needed
+from vcmnet.measures.counting import MEASURES, Tally
+from vcmnet.measures.estimator import Estimator
 from vcmnet.measures.layers import (
     HUMAN,
     Layer,
@@ -22,7 +22,7 @@ from vcmnet.measures.layers import (
     extra_columns,
     split_layers,
 )
-from vcmnet.measures.validation import error_models, human_tally
+from vcmnet.measures.validation import human_tally
 
 
 @dataclass(frozen=True)
@@ -43,37 +43,6 @@ class _Recording:
     human: Tally
 
 
-class _Estimator:
-    """Turns counted proportions into estimates, and says what each one rests on."""
-
-    def __init__(self, validation: pd.DataFrame, task: Task, level: float) -> None:
-        self.models = error_models(validation, level)
-        self.possible = measures_of(task)
-        self.needed = children_needed(level)
-        used = validation[validation["used"] & (validation["segments"] == HUMAN)]
-        self.annotated = used["measure"].value_counts()
-
-    def __call__(self, measure: str, counted: Proportion, segments: str) -> tuple[Estimate, str]:
-        if measure not in self.possible:
-            return Estimate(math.nan), "no value: the task lacks the classes of this proportion"
-        if math.isnan(counted.value):
-            return Estimate(math.nan), "no value: no vocalisation in the denominator"
-        basis = segments if (segments, measure) in self.models else HUMAN
-        model = self.models.get((basis, measure))
-        if model is None:
-            return Estimate(counted.value), (
-                f"no interval: it takes {self.needed} children with enough human labels and "
-                f"out-of-fold predictions, and there are {self.annotated.get(measure, 0)}"
-            )
-        note = f"{model.level * 100:g}% interval from {model.children} children"
-        note += f" on {basis} segments"
-        if model.shift:
-            note += "; corrected for bias"
-        if basis != segments:
-            note += f"; leaves out the errors of {segments} segmentation"
-        return model.estimate(counted.value, counted.effective_n), note
-
-
 def measure(
     predictions: pd.DataFrame,
     sources: pd.DataFrame,
@@ -90,7 +59,7 @@ def measure(
     for recording in recordings:
         ages = [recording.extra.get(column, "") for column in settings.by]
         children[recording.child, *ages].append(recording)
-    estimator = _Estimator(validation, task, settings.level)
+    estimator = Estimator(validation, task, settings.level)
 
     def row(group: Sequence[_Recording], identity: dict[str, Any]) -> dict[str, Any]:
         values = _values(group, estimator, task, settings)
@@ -129,7 +98,7 @@ def _only_selected(sources: pd.DataFrame) -> list[_Recording]:
 
 
 def _values(
-    group: Sequence[_Recording], estimator: _Estimator, task: Task, settings: MeasureSettings
+    group: Sequence[_Recording], estimator: Estimator, task: Task, settings: MeasureSettings
 ) -> dict[str, Any]:
     parts = [part for recording in group for part in recording.parts]
     predicted = sum((part.predicted for part in parts), Tally())
