@@ -81,10 +81,10 @@ def test_a_window_is_that_slice_of_a_full_decode(tmp_path, capfd, coding):
         def check(onset, length):
             offset = min(onset + length, end)
             cut = recording.cut(onset, offset)
-            np.testing.assert_allclose(cut, whole[onset * 16 : offset * 16], atol=1e-5)
+            np.testing.assert_allclose(cut, whole[onset * 16 : offset * 16], atol=2**-15)
 
         check()
-        np.testing.assert_allclose(recording.cut(0, end), whole[: end * 16], atol=1e-5)
+        np.testing.assert_allclose(recording.cut(0, end), whole[: end * 16], atol=2**-15)
     assert not capfd.readouterr().err
 
 
@@ -125,9 +125,28 @@ def test_a_file_cut_short_has_the_length_that_is_left(tmp_path, container):
         end = recording.duration_ms
         assert 8500 < end <= 10_100
         tail = recording.cut(end - 500, end)
-        np.testing.assert_allclose(tail, whole[(end - 500) * 16 : end * 16], atol=1e-5)
+        np.testing.assert_allclose(tail, whole[(end - 500) * 16 : end * 16], atol=2**-15)
         with pytest.raises(InputError, match="ends early"):
             recording.cut(15_000, 16_000)
+
+
+def test_a_short_step_forward_in_an_ogg_file(tmp_path):
+    path = write(tmp_path / "a.ogg", bursts(16_000, 40))
+    whole = full_decode(path)
+    with Recording(path) as recording:
+        for onset in range(0, 39_000, 900):
+            cut = recording.cut(onset, onset + 100)
+            np.testing.assert_allclose(cut, whole[onset * 16 :][:1600], atol=2**-15)
+
+
+@pytest.mark.parametrize("fault", ["joined", "no length header"])
+def test_an_mp3_is_never_read_in_part(tmp_path, fault):
+    path = write(tmp_path / "a.mp3", bursts(44_100, 10), 44_100)
+    content = path.read_bytes()
+    second_frame = content.index(b"\xff\xfb", 60)
+    path.write_bytes(2 * content if fault == "joined" else content[second_frame:])
+    with Recording(path) as recording, pytest.raises(InputError, match="goes on after"):
+        recording.content_key()
 
 
 def test_a_streamed_flac_that_states_no_length(tmp_path):

@@ -20,6 +20,7 @@ _RUN_UP_FRAMES = {"MPEG_LAYER_III": 57_600, "MPEG_LAYER_II": 4608, "OPUS": 57_60
 _OGG_READ_THROUGH_SECONDS = 3
 # libsndfile measures these by the size of the file. Other formats' headers may promise too much.
 _MEASURED_FORMATS = {"WAV", "WAVEX", "RF64", "W64", "AIFF", "RAW"}
+_TRAILING_TAG_BYTES = 2**14
 _POINTER_STARTS = (b"/annex/objects/", b"version https://git-lfs")
 
 
@@ -59,9 +60,24 @@ class Decoder:
     def count_frames(self) -> int:
         """The frames that are really there: fewer than promised, in a file that was cut short."""
         promised: int = self._file.frames
-        if not promised or self._file.format in _MEASURED_FORMATS or self._has_frame(promised - 1):
+        if not promised or self._file.format in _MEASURED_FORMATS:
+            return promised
+        if self._has_frame(promised - 1):
+            if self._file.format == "MP3":
+                self._check_nothing_follows(promised)
             return promised
         return bisect.bisect(range(promised), False, key=lambda at: not self._has_frame(at))
+
+    def _check_nothing_follows(self, frames: int) -> None:
+        """libsndfile stops at an MP3's stated or guessed length, even where the audio goes on."""
+        descriptor = self._file.name
+        unread = os.fstat(descriptor).st_size - os.lseek(descriptor, 0, os.SEEK_CUR)
+        if unread > _TRAILING_TAG_BYTES:
+            raise InputError(
+                f"{self._path}: goes on after the {frames / self.rate:.1f} s that its header "
+                "gives, as do joined MP3s and some with a variable bitrate. Convert it to WAV or "
+                "FLAC, as with `ffmpeg -i IN.mp3 OUT.flac`."
+            )
 
     def _has_frame(self, frame: int) -> bool:
         try:
