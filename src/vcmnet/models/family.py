@@ -44,6 +44,7 @@ class Training:
     # alpha and beta are zero where there is no weak data.
     objective: Objective
     seed: int
+    # auto, cpu or cuda.
     device: str
     # The folder of each pretrained encoder that the strategy names.
     encoders: Mapping[str, Path]

@@ -48,7 +48,7 @@ class Trainer:
         self._training, self._settings = training, settings
         self._examples = _examples_by_domain(training, trunk)
         heads = head_sizes(training.objective, len(training.classes), len(training.weak_classes))
-        self.network = Network(trunk, heads, settings).to(training.device)
+        self.network = Network(trunk, heads, settings).to(_device(training.device))
         trunk.prepare(training.inputs, {name: part.rows for name, part in self._examples.items()})
         self._optimiser = Adam(self.network, settings)
         lengths = trunk.lengths(training.inputs)
@@ -135,6 +135,14 @@ class Trainer:
         logits = self.network.logits(self._training.inputs, dev.rows)
         self.network.restore(live)
         return dev_figures(logits, dev.targets)
+
+
+def _device(setting: str) -> str:
+    if setting == "cpu" or not torch.cuda.is_available():
+        if setting == "cuda":
+            raise InputError("`device` is cuda, but PyTorch finds no GPU here. Set it to `auto`.")
+        return "cpu"
+    return "cuda"
 
 
 def _examples_by_domain(training: Training, trunk: Trunk) -> dict[Domain, Examples]:
