@@ -206,7 +206,7 @@ models:
     balanced: true
     window_ms: 1500
   svm:
-    # The linear SVM's C. The strategies below choose it on dev.
+    # The linear SVM's C. The strategies below choose it on dev, around one over the input's width.
     complexity: 0.001
     # Weigh each class equally, however rare.
     balanced: true
@@ -272,8 +272,8 @@ strategies:
   amtl_clean: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.3, clean: true}}
   autoencoder: {input: compare, model: autoencoder, objective: {alpha: 1.0, beta: 0.3, weak_data: optional}}
   formants: {input: egemaps_lld, model: formants}
-  svm_egemaps: {input: egemaps, model: svm, search: {complexity: [0.001, 0.01, 0.1]}}
-  svm_compare: {input: compare, model: svm, search: {complexity: [0.0001, 0.001, 0.01]}}
+  svm_egemaps: {input: egemaps, model: svm, search: {complexity: [0.003, 0.01, 0.03]}}
+  svm_compare: {input: compare, model: svm, search: {complexity: [0.00003, 0.0001, 0.0003]}}
   boaw_egemaps: {input: egemaps_lld, model: boaw, search: {codebook_size: [250, 500]}}
   boaw_compare: {input: compare_lld, model: boaw, search: {codebook_size: [250, 500]}}
   gru_egemaps: {input: egemaps_lld, model: gru}

@@ -69,7 +69,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--cores", type=int, default=2)
     parser.add_argument("--work", type=Path, help="keep features and results in this folder")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     table = arguments.folder.resolve() / "recordings.csv"
 
     print("| Strategy | Repeats | UAR | 95% interval | Calibration error ", end="")
