@@ -66,15 +66,15 @@ def timed(function, signals):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("donateacry", type=Path, help="the corpus's folder")
-    parser.add_argument("--count", type=int, default=120)
+    parser.add_argument("--count", type=int, default=450)
     arguments = parser.parse_args()
-    signals = read_signals(arguments.donateacry, arguments.count)
-    print(f"| CPU time for each of {len(signals)} signals | Loop | vcmnet | Ratio | Values |")
-    print("|---|--:|--:|--:|---|")
-    for title, (plain, ours) in {
-        "ComParE functionals": functionals("compare"),
-        "eGeMAPS functionals": functionals("egemaps"),
-        "All five tables": five_tables(),
+    corpus = read_signals(arguments.donateacry, arguments.count)
+    print("| CPU time a signal | Signals | Loop | vcmnet | Ratio | Values |")
+    print("|---|--:|--:|--:|--:|---|")
+    for title, ((plain, ours), signals) in {
+        "ComParE functionals": (functionals("compare"), corpus),
+        "eGeMAPS functionals": (functionals("egemaps"), corpus[::3]),
+        "All five tables": (five_tables(), corpus[::5]),
     }.items():
         seconds, same = np.zeros(2), True
         for turn in range(ROUNDS):
@@ -84,7 +84,8 @@ def main():
             same &= all(np.array_equal(*pair) for pair in zip(expected, found, strict=True))
         slow, fast = 1000 * seconds / len(signals)
         values = "identical" if same else "DIFFERENT"
-        print(f"| {title} | {slow:.1f} ms | {fast:.1f} ms | {slow / fast:.2f}× | {values} |")
+        times = f"{slow:.1f} ms | {fast:.1f} ms | {slow / fast:.2f}×"
+        print(f"| {title} | {len(signals)} | {times} | {values} |")
 
 
 if __name__ == "__main__":

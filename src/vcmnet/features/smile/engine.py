@@ -20,6 +20,8 @@ from vcmnet.audio import SAMPLE_RATE, to_pcm16
 
 _SOURCE = "extsource"
 _ERRORS_ONLY = 1
+# Each reset allocates these buffers anew, so they start at a vocalisation's length, and grow.
+_CONTOUR_BUFFERS = {"nT": 128, "growDyn": 1, "isRb": 0}
 
 
 def run_levels(
@@ -74,8 +76,13 @@ def _engine(configs: Sequence[str], inputs: Sequence[str], kind: str) -> Iterato
         stock.symlink_to(_package_core() / "config")
         config = folder / "engine.conf"
         config.write_text(_config_text(configs, inputs, kind, folder))
+        buffers = folder / "buffers.conf.inc"
+        buffers.write_text(
+            "".join(f"writer.levelconf.{k}={v}\n" for k, v in _CONTOUR_BUFFERS.items())
+        )
         options = {
             "sampleRate": SAMPLE_RATE,
+            "bufferModeConf": buffers,
             "bufferModeRbConf": stock / "shared/BufferModeRb.conf.inc",
             "frameModeFunctionalsConf": stock / "shared/FrameModeFunctionals.conf.inc",
         }
