@@ -233,7 +233,7 @@ models:
     penalty: 0.5
     # The assumed share of wrong weak labels, and how many times the model revises them.
     weak_error_rate: 0.2
-    rounds: 2
+    rounds: 3
     balanced: true
     bound: 5.0
   # A pretrained encoder, trained further. Settings that mlp has too mean the same.

@@ -38,9 +38,9 @@ def fit(training: Training, settings: RidgeSettings) -> Fitted:
     if not (training.objective.alpha and len(training.weak)):
         return Fitted(alone.tensors, notes={"held_out_loss": float(alone.losses.mean())})
     taught = _solve(training, settings, Predictor(alone.tensors, settings, {}))
-    # Weak data is the better bet, so it goes only if it does harm by over a standard error.
+    # Weak data is the better bet, so it goes only if it does harm by over two standard errors.
     harm = taught.losses - alone.losses
-    is_kept = bool(harm.mean() <= harm.std() / np.sqrt(len(harm)))
+    is_kept = bool(harm.mean() <= 2 * harm.std() / np.sqrt(len(harm)))
     if not is_kept:
         log.warning("The weak data made the model worse on held-out children, and is left out.")
     notes = {
