@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import save
 
 from vcmnet.config.encoders import EncoderSettings
@@ -20,7 +21,7 @@ def fetch(settings: EncoderSettings, folder: PathLike) -> None:
     logger.info("Fetching the encoder %s", settings.model)
     try:
         model, preprocessor, revision = _open(settings)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise InputError(
             f"{settings.model}: cannot load this encoder: {str(error).splitlines()[0]} "
             "Check `model` and `revision` under `encoders`. Without a network, download the "

@@ -75,8 +75,9 @@ class Encoder(Trunk):
     def __init__(self, architecture: dict[str, Any], weights: dict[str, Tensor]) -> None:
         super().__init__()
         hidden, self.width = weights["layers.0.expand.weight"].shape
-        self.register_buffer("mel_filters", weights["mel_filters"])
-        self.register_buffer("positions", weights["positions"])
+        # Not persistent, so that a fine-tuned model does not save them again.
+        for name in ("mel_filters", "positions"):
+            self.register_buffer(name, weights.pop(name), persistent=False)
         # The meta device skips drawing random weights that would be replaced at once.
         with torch.device("meta"):
             self.conv1 = nn.Linear(3 * self.mel_filters.shape[1], self.width)
