@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import soundfile
 
 from vcmnet.annotations import read_annotation
@@ -93,11 +94,13 @@ class Bench:
         annotation = read_annotation(str(self.its), load_config().readers)
         self.duration_ms = annotation.audio_end_ms
         self.times = [(s.onset_ms, s.offset_ms) for s in annotation.segments if not s.problem]
-        self.tiles = []
+        self.tiles, random = [], np.random.default_rng(0)
         for path in sorted(self.corpus.glob("audio/*.flac"))[:200]:
             with Recording(path) as clip:
                 if clip.duration_ms:
-                    self.tiles.append(to_pcm16(clip.cut(0, clip.duration_ms)))
+                    # A noise floor, or vcmnet would skip the windows of digital silence.
+                    signal = clip.cut(0, clip.duration_ms)
+                    self.tiles.append(to_pcm16(signal + random.normal(0, 1e-4, len(signal))))
         self.write_audio(folder / "day.wav", self.duration_ms)
         write_table(folder / "times.csv", ["onset_ms", "offset_ms"], self.times)
         self.list_recordings(folder, [("day.wav", self.its)])

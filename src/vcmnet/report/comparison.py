@@ -181,6 +181,7 @@ def _other_systems(systems: dict[str, dict[str, Any]]) -> Table:
     )
     caption = (
         "Each system is scored on the human-labelled vocalisations that it found and labelled, "
-        "in the classes that it can tell apart. Our classifier is scored on the same ones."
+        "in the classes that it can tell apart. Our classifier is scored on those of them that "
+        "it predicted without having trained on the child."
     )
     return Table("scores_other_systems", "Other systems", caption, data, shown, labels=2)

@@ -99,7 +99,7 @@ def _scoring(run: Run) -> str:
         if cv["by"] == "corpus":
             design = "leave-one-corpus-out cross-validation"
         text += (
-            f" We also ran {design}, {counted(cv['repeats'], 'time')}, choosing settings within "
+            f" We also ran {design} ({counted(cv['repeats'], 'repeat')}), choosing settings within "
             "each fold on development children of its own."
         )
     text += (

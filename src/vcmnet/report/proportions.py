@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+from matplotlib.patches import Patch
 from scipy.special import stdtrit
 
 from vcmnet.report.blocks import Block, Figure, Section, Table, count, decimal, percent, span
@@ -66,13 +67,14 @@ def _validation(run: Run, measures: Measures) -> list[Block]:
         axis.plot(limits, limits, color=GREY, linewidth=1)
         axis.plot(*values.T, "o", color=COLOURS[0], alpha=0.75, clip_on=False)
         axis.set(xlim=limits, ylim=limits, xlabel="Human", ylabel="Predicted")
+        axis.locator_params(nbins=5, steps=[1, 2, 5, 10])
         axis.set_title(
             f"{PROPORTIONS[row.measure]}\n{short(system_name(row.segments))} segments\n"
             f"r = {decimal(row.r)}, mean error {decimal(row.mean_error, 3)}"
         )
     shown = pd.DataFrame(
         {
-            "Measure": PROPORTIONS[row.measure],
+            "Proportion": PROPORTIONS[row.measure].split()[0],
             "Segments": system_name(row.segments),
             "Children": count(row.children),
             "r": decimal(row.r),
@@ -104,14 +106,16 @@ def _by_age(run: Run, children: pd.DataFrame, names: list[str]) -> list[Block]:
     if AGE not in children or ages(children).isna().all():
         return []
     corpora = children.get("corpus", pd.Series("", children.index))
+    usual = children["segments"].mode()[0]
     canvas, axes = panels(len(names), 3, columns=2)
     for axis, name in zip(axes, names, strict=True):
         dots = {}
         for number, (corpus, rows) in enumerate(children.groupby(corpora)):
             ink, months = colour(number), ages(rows)
             axis.vlines(months, rows[f"{name}_low"], rows[f"{name}_high"], ink, alpha=0.45)
-            label = short(corpus) or "no corpus"
-            (dots[label],) = axis.plot(months, rows[name], "o", color=ink, clip_on=False)
+            faces = [ink if is_usual else "white" for is_usual in rows["segments"] == usual]
+            axis.scatter(months, rows[name], c=faces, edgecolors=ink, zorder=3, clip_on=False)
+            dots[short(corpus) or "no corpus"] = Patch(color=ink)
         axis.set(title=PROPORTIONS[name], xlabel="Age (months)", ylim=(0, 1))
         axis.grid(axis="y")
     if 1 < len(dots) <= len(COLOURS):
@@ -120,6 +124,11 @@ def _by_age(run: Run, children: pd.DataFrame, names: list[str]) -> list[Block]:
         f"A dot is a child at one age. Its bar is the {_level(run)} interval, which includes the "
         "classifier's error; there is none where too few children are annotated."
     )
+    if (children["segments"] != usual).any():
+        caption += (
+            f" Filled dots rest on {system_name(usual)} segments. Open ones rest on other "
+            "segments, with other errors, so compare them with care."
+        )
     svg = to_svg(canvas, run.synthetic)
     return [Figure("proportions_by_age", "Proportions by age", caption, svg)]
 

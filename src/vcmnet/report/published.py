@@ -30,9 +30,9 @@ def published_section() -> Section:
         "published",
         "Published scores, from other data",
         [
-            "These figures are copied from the papers. They were measured on other children and "
-            "other recordings, so they cannot be compared with this run's, and this run does not "
-            "reproduce them.",
+            "These figures are copied from the papers. They were measured on the authors' own "
+            "corpora and splits, so they cannot be compared with this run's, and this run does "
+            "not reproduce them.",
             _table(
                 TABLE_2019,
                 "published_2019",

@@ -34,7 +34,7 @@ def human(script: Script, rng: np.random.Generator) -> list[Event]:
         kind = other if rng.random() < rate else event.kind
         if event.kind in LINGUISTIC and rng.random() < _UNSURE_RATE:
             kind = "unsure"
-        heard.append(_misplace(event, kind, 30, rng))
+        heard.append(_misplace(event, kind, 80, rng))
     return heard
 
 

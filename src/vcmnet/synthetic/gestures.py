@@ -110,6 +110,14 @@ def _add_distress(
     gesture.gain_db = 8 * distress
 
 
+def _add_mirth(gesture: Gesture, times: np.ndarray, rng: np.random.Generator, mirth: float) -> None:
+    """Quick breathy pulses from the chest, while the mouth stays still."""
+    pulses = (0.5 + 0.5 * np.sin(2 * np.pi * rng.uniform(4.5, 6.5) * times)) ** 2
+    gesture.breath += gesture.voicing * mirth * rng.uniform(0, 0.4) * (0.3 + 0.7 * pulses)
+    gesture.voicing *= 1 - mirth * (1 - pulses)
+    gesture.pitch_hz *= 1 + 0.15 * mirth * pulses
+
+
 def _canonical(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator) -> None:
     closure, transition_s = rng.uniform(0.6, 1), rng.uniform(0.03, 0.11)
     _add_syllables(gesture, voice.syllables_per_s, times, rng, closure, transition_s)
@@ -121,13 +129,16 @@ def _non_canonical(
     gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator
 ) -> None:
     style = rng.choice(
-        ["vowel", "marginal", "fuss", "squeal", "growl"], p=[0.5, 0.25, 0.13, 0.06, 0.06]
+        ["vowel", "marginal", "fuss", "squeal", "growl", "smile"],
+        p=[0.4, 0.25, 0.16, 0.06, 0.06, 0.07],
     )
     if style == "marginal":
         closure, transition_s = rng.uniform(0.25, 0.8), rng.uniform(0.1, 0.25)
         _add_syllables(gesture, 0.8 * voice.syllables_per_s, times, rng, closure, transition_s)
     elif style == "fuss":
-        _add_distress(gesture, times, rng, rng.uniform(0.1, 0.6))
+        _add_distress(gesture, times, rng, rng.uniform(0.1, 0.7))
+    elif style == "smile":
+        _add_mirth(gesture, times, rng, rng.uniform(0.1, 0.55))
     elif style == "squeal":
         gesture.pitch_hz *= rng.uniform(1.5, 2.2)
     elif style == "growl":
@@ -136,15 +147,11 @@ def _non_canonical(
 
 
 def _cry(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator) -> None:
-    _add_distress(gesture, times, rng, rng.uniform(0.4, 1))
+    _add_distress(gesture, times, rng, rng.uniform(0.3, 1))
 
 
 def _laugh(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator) -> None:
-    """Quick breathy pulses from the chest, while the mouth stays still."""
-    pulses = (0.5 + 0.5 * np.sin(2 * np.pi * rng.uniform(4.5, 6.5) * times)) ** 2
-    gesture.breath += gesture.voicing * rng.uniform(0.2, 0.6) * (0.3 + 0.7 * pulses)
-    gesture.voicing *= 1 - rng.uniform(0.7, 1) * (1 - pulses)
-    gesture.pitch_hz *= 1.1 + 0.2 * pulses
+    _add_mirth(gesture, times, rng, rng.uniform(0.3, 0.9))
 
 
 def _cough(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator) -> None:
@@ -155,7 +162,7 @@ def _cough(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Gen
 
 
 def _speech(gesture: Gesture, voice: Voice, times: np.ndarray, rng: np.random.Generator) -> None:
-    _add_syllables(gesture, voice.syllables_per_s, times, rng, rng.uniform(0.5, 1), 0.05)
+    _add_syllables(gesture, voice.syllables_per_s, times, rng, rng.uniform(0.2, 1), 0.07)
     # Other speakers are further from the microphone.
     gesture.gain_db = -6
 

@@ -34,7 +34,7 @@ class Room:
         self._white = rng.standard_normal(_POOL_SAMPLES, dtype=np.float32)
         slope = (1 + np.arange(_POOL_SAMPLES // 2 + 1) / 2000) ** -rng.uniform(0.4, 1)
         hum = np.fft.irfft(np.fft.rfft(self._white) * slope)
-        level = _amplitude(_VOICE_DB - rng.uniform(10, 22))
+        level = _amplitude(_VOICE_DB - rng.uniform(7, 18))
         self._background = (hum * level / hum.std()).astype(np.float32)
 
     def white(self, samples: int) -> np.ndarray:
