@@ -25,10 +25,6 @@ rule write_report:
             category="Figures",
             labels={"figure": "{name}"},
         ),
-    params:
-        job="report.write_report",
-        contents=lambda w: plan_report(plan).contents,
-        code=lambda w: code_digest("jobs.report"),
     log:
         f"{RESULTS}/logs/report.log",
     conda:
@@ -37,6 +33,10 @@ rule write_report:
     resources:
         mem_mb=allowance(2000, per_input_gb=20000),
         runtime=allowance(30),
+    params:
+        job="report.write_report",
+        contents=lambda w: plan_report(plan).contents,
+        code=lambda w: code_digest("jobs.report"),
     script:
         JOB
 
