@@ -137,7 +137,7 @@ models:
     units: 100
     dropout: 0.2
     # The share of features hidden from each training batch. The paper has none.
-    input_dropout: 0.5
+    input_dropout: 0.8
     # The weight of the summed squares of the weights in the loss.
     l2: 0.0001
     learning_rate: 0.001
@@ -147,11 +147,13 @@ models:
     epochs: 60
     min_batches: 8
     # Stop after this many epochs without a better dev UAR.
-    patience: 10
+    patience: 20
     # The model is a running average of the epochs' weights, which keeps this share of its past.
     averaging: 0.7
     # Weigh the loss so that every class counts the same.
     balanced: true
+    # Start the strong head with the weak head's random weights. The paper does not.
+    twin_heads: true
     # Cut z-scores off at this size. null leaves them.
     bound: 5.0
     # Each dataset is standardised by its own training part. With fewer strong vocalisations than
@@ -178,6 +180,7 @@ models:
     patience: 10
     averaging: 0.7
     balanced: true
+    twin_heads: true
     bound: 5.0
     # Of a longer vocalisation, train on random windows and predict the mean over windows.
     # null reads every vocalisation whole.
@@ -204,6 +207,7 @@ models:
     patience: 10
     averaging: 0.7
     balanced: true
+    twin_heads: true
     window_ms: 1500
   svm:
     # The linear SVM's C. The strategies below choose it on dev, around one over the input's width.
@@ -255,6 +259,7 @@ models:
     patience: 4
     averaging: 0.5
     balanced: true
+    twin_heads: true
     window_ms: 1500
     # auto trains in bfloat16 on CPUs and GPUs that are faster at it; full never does.
     precision: auto
@@ -266,11 +271,11 @@ models:
 #              your own takes it out of the search. `trials` draws that many points at random.
 strategies:
   baseline: {input: compare, model: mlp}
-  mtl: {input: compare, model: mlp, objective: {alpha: 1.0}}
+  mtl: {input: compare, model: mlp, objective: {alpha: 3.0}}
   adversarial: {input: compare, model: mlp, objective: {beta: 0.3}}
-  amtl: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.3}}
-  amtl_clean: {input: compare, model: mlp, objective: {alpha: 1.0, beta: 0.3, clean: true}}
-  autoencoder: {input: compare, model: autoencoder, objective: {alpha: 1.0, beta: 0.3, weak_data: optional}}
+  amtl: {input: compare, model: mlp, objective: {alpha: 3.0, beta: 0.3}}
+  amtl_clean: {input: compare, model: mlp, objective: {alpha: 3.0, beta: 0.3, clean: true}}
+  autoencoder: {input: compare, model: autoencoder, objective: {alpha: 3.0, beta: 0.3, weak_data: optional}}
   formants: {input: egemaps_lld, model: formants}
   svm_egemaps: {input: egemaps, model: svm, search: {complexity: [0.003, 0.01, 0.03]}}
   svm_compare: {input: compare, model: svm, search: {complexity: [0.00003, 0.0001, 0.0003]}}

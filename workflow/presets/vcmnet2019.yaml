@@ -18,6 +18,7 @@ models:
     batch_size: 128
     averaging: 0.0
     balanced: false
+    twin_heads: false
     bound: null
     scaler_rows: 0
     precision: full

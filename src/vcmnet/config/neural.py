@@ -25,6 +25,7 @@ class NetworkSettings(Settings):
     patience: PositiveInt
     averaging: Share
     balanced: bool
+    twin_heads: bool
 
 
 class MlpSettings(NetworkSettings):

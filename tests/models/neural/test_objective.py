@@ -13,6 +13,16 @@ from vcmnet.models.neural.optimiser import Adam
 ALL_HEADS = {"strong": 4, "weak": 2, "domain": 2}
 
 
+def test_twin_heads_score_each_class_as_the_weak_class_that_holds_it():
+    settings = settings_for("mlp")
+    network = Network(DenseTrunk([6], settings), ALL_HEADS, settings).eval()
+    network.twin_heads([0, 0, 1, -1])
+    vectors = torch.randn(5, settings.units)
+    strong, weak = (network.heads[name](vectors) for name in ("strong", "weak"))
+    torch.testing.assert_close(strong[:, :3], weak[:, [0, 0, 1]])
+    assert not any(torch.allclose(strong[:, 3], column) for column in weak.T)
+
+
 @pytest.mark.parametrize(("alpha", "beta"), [(0, 0), (0.7, 0), (0, 0.3), (0.7, 0.3)])
 def test_the_adversary_ascends_equation_5_and_all_else_descends_it(alpha, beta):
     torch.manual_seed(0)

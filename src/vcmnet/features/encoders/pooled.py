@@ -10,15 +10,15 @@ from torch import Tensor
 from vcmnet.features.encoders.trunk import (
     FRAME_SAMPLES,
     MAX_SAMPLES,
-    has_fast_bfloat16,
     load_trunk,
     pool_layers,
 )
+from vcmnet.features.precision import has_fast_bfloat16
 from vcmnet.files import PathLike
 
-# Signals are gathered until there are enough to batch by length: 64 MB, or 17 minutes.
-_GATHERED_SAMPLES = 2**24
-_GATHERED_SIGNALS = 2048
+# Signals are gathered until there are enough to batch by length: 128 MB, or 35 minutes.
+_GATHERED_SAMPLES = 2**25
+_GATHERED_SIGNALS = 4096
 # Small enough for a batch's activations to stay in the processor's cache.
 _BATCH_FRAMES = 768
 

@@ -79,11 +79,3 @@ def pool_layers(layers: Sequence[Tensor], mask: Tensor) -> Tensor:
         # The floor keeps the gradient finite for a single frame.
         statistics += [mean, variance.clamp(min=1e-10).sqrt()]
     return torch.cat(statistics, dim=2)[:, 0]
-
-
-def has_fast_bfloat16(device: str = "cpu") -> bool:
-    """Whether the hardware multiplies bfloat16. Elsewhere it is emulated, slower than float32."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    check = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
-    return device == "cpu" and bool(check and check()) and torch.backends.mkldnn.is_available()

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from vcmnet.audio import SAMPLE_RATE
 from vcmnet.config.encoders import FinetuneSettings
-from vcmnet.features.encoders.trunk import has_fast_bfloat16, load_trunk, pool_layers
+from vcmnet.features.encoders.trunk import load_trunk, pool_layers
+from vcmnet.features.precision import has_fast_bfloat16
 from vcmnet.models.family import Fitted, Tensors, Training
 from vcmnet.models.neural.augmentation import augment
 from vcmnet.models.neural.loop import train

@@ -49,6 +49,8 @@ class Trainer:
         self._examples = _examples_by_domain(training, trunk)
         heads = head_sizes(training.objective, len(training.classes), len(training.weak_classes))
         self.network = Network(trunk, heads, settings).to(_device(training.device))
+        if settings.twin_heads and "weak" in heads:
+            self.network.twin_heads(training.weak_class_of)
         trunk.prepare(training.inputs, {name: part.rows for name, part in self._examples.items()})
         self._optimiser = Adam(self.network, settings)
         lengths = trunk.lengths(training.inputs)

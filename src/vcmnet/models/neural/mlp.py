@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, linear
 
 from vcmnet.config.neural import MlpSettings
+from vcmnet.features.precision import has_fast_bfloat16
 from vcmnet.models.family import Fitted, Inputs, Tensors, Training
 from vcmnet.models.neural.layers import DomainScalers, dense_layers
 from vcmnet.models.neural.loop import train
@@ -103,12 +104,6 @@ def _topped_up(rows: Batch, wanted: int) -> np.ndarray:
     weak = rows.get("weak", strong[:0])
     count = np.clip(wanted - len(strong), 0, len(weak))
     return np.concatenate([strong, weak[np.linspace(0, len(weak) - 1, count).astype(int)]])
-
-
-def has_fast_bfloat16() -> bool:
-    """Whether this CPU multiplies bfloat16 in hardware. Others emulate it, slowly."""
-    check = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
-    return bool(check and check()) and torch.backends.mkldnn.is_available()
 
 
 def fit(training: Training, settings: MlpSettings) -> Fitted:

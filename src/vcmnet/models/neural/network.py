@@ -1,6 +1,6 @@
 """A trunk with the three heads of the 2019 paper, and prediction with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -34,6 +34,17 @@ class Network(nn.Module):
         self.heads = nn.ModuleDict(
             {name: Head(trunk.width, count, settings) for name, count in classes.items()}
         )
+
+    @torch.no_grad()
+    def twin_heads(self, weak_class_of: Sequence[int]) -> None:
+        """Start the strong head as the weak one, so that both pull the trunk the same way."""
+        strong, weak = self.heads["strong"], self.heads["weak"]
+        assert isinstance(strong, Head) and isinstance(weak, Head)
+        strong.hidden.load_state_dict(weak.hidden.state_dict())
+        for own, holder in enumerate(weak_class_of):
+            if holder >= 0:
+                strong.output.weight[own] = weak.output.weight[holder]
+                strong.output.bias[own] = weak.output.bias[holder]
 
     def logits(self, inputs: Inputs, rows: np.ndarray) -> np.ndarray:
         """The strong head's scores, averaged over each row's views."""
