@@ -58,6 +58,12 @@ def test_the_interval_is_as_wide_as_children_differ():
     assert score(predictions(0, children=1), CLASSES, 0)["uar_ci"] == [0, 1]
 
 
+def test_two_children_who_agree_by_chance_do_not_give_a_narrow_interval():
+    one = predictions(0, 0.7, children=1, each=60)
+    low, high = score(pd.concat([one, one.assign(child="twin")]), CLASSES, 0)["uar_ci"]
+    assert high - low > 1.5 * 1.96 * np.sqrt(0.7 * 0.3 / (2 * len(one)))
+
+
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
     honest = predictions(0, 0.7, each=600)
     assert score(honest, CLASSES, 0)["calibration_error"] < 0.015

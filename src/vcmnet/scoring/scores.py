@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vcmnet.scoring.tally import Tally, interval, resampled_uar
+from vcmnet.scoring.tally import RESAMPLES, Tally, interval, resampled_uar
 
 CALIBRATION_BINS = 10
 
@@ -26,17 +26,11 @@ def score(predictions: pd.DataFrame, classes: Sequence[str], seed: int) -> dict[
         "precision": hits / np.maximum(predicted, 1),
         "f1": 2 * hits / np.maximum(true + predicted, 1),
     }
-    several_children = len(tally.children) > 1
     return {
         "uar": float(figures["recall"].mean()),
         "f1": float(figures["f1"].mean()),
         "war": float(hits.sum() / true.sum()),
-        # One child says nothing about how children differ.
-        "uar_ci": (
-            interval(resampled_uar(tally.hits, tally.totals, seed))
-            if several_children
-            else [0.0, 1.0]
-        ),
+        "uar_ci": _uar_interval(tally, seed),
         "uar_by_repeat": figures["recall"].mean(axis=1).tolist(),
         "n": round(true.sum(axis=1).mean()),
         "n_children": len(tally.children),
@@ -51,6 +45,24 @@ def score(predictions: pd.DataFrame, classes: Sequence[str], seed: int) -> dict[
         },
         "calibration_error": _calibration_error(tally, classes),
     }
+
+
+def _uar_interval(tally: Tally, seed: int) -> list[float]:
+    """From resampling children, and at least as wide as so few vocalisations leave it."""
+    if len(tally.children) == 1:
+        # One child says nothing about how children differ.
+        return [0.0, 1.0]
+    hits, totals = (counts.sum(axis=0) / len(tally.counts) for counts in (tally.hits, tally.totals))
+    # Jeffreys' posterior of each recall: two children can agree closely by chance.
+    recalls = np.random.default_rng(seed).beta(
+        hits + 0.5, totals - hits + 0.5, (RESAMPLES, len(hits))
+    )
+    lows, highs = zip(
+        interval(resampled_uar(tally.hits, tally.totals, seed)),
+        interval(recalls.mean(axis=1)),
+        strict=True,
+    )
+    return [min(lows), max(highs)]
 
 
 def _calibration_error(tally: Tally, classes: Sequence[str]) -> float:

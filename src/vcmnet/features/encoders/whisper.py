@@ -4,7 +4,7 @@ The model in `transformers` insists on 30 s of input, which makes a vocalisation
 costly, and importing it takes longer than encoding a thousand of them. So only `convert` uses it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -17,6 +17,7 @@ from vcmnet.features.encoders.trunk import FRAME_SAMPLES, Trunk, frame_mask
 _WINDOW = 400
 _HOP = 160
 _DYNAMIC_RANGE_BELS = 8
+_ROUND_FRAMES = 32
 
 
 def convert(model: Any, layers: int, preprocessor: dict[str, Any]) -> tuple[dict, dict]:
@@ -61,10 +62,13 @@ class _Layer(nn.Module):
         self.contract = nn.Linear(hidden, width)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        projected = self.qkv(self.attention_norm(states)).unflatten(2, (3, self.heads, -1))
-        query, key, value = projected.permute(2, 0, 3, 1, 4)
+        projected = _frame_by_frame(self.qkv, self.attention_norm(states))
+        query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         attended = F.scaled_dot_product_attention(query, key, value, mask[:, None, None])
-        states = states + self.merge(attended.transpose(1, 2).flatten(2))
+        return _frame_by_frame(self._update, states, attended.transpose(1, 2).flatten(2))
+
+    def _update(self, states: Tensor, attended: Tensor) -> Tensor:
+        states = states + self.merge(attended)
         return states + self.contract(F.gelu(self.expand(self.mlp_norm(states))))
 
 
@@ -95,8 +99,8 @@ class Encoder(Trunk):
         fine_mask = mask.repeat_interleave(2, dim=1)[..., None]
         with torch.autocast(mask.device.type, enabled=False):
             spectrogram = self._log_mel(signals, counts, fine_mask).to(self.conv1.weight.dtype)
-        states = F.gelu(self.conv1(_neighbours(spectrogram, stride=1))) * fine_mask
-        states = F.gelu(self.conv2(_neighbours(states, stride=2)))
+        states = _convolve(self.conv1, spectrogram, stride=1) * fine_mask
+        states = _convolve(self.conv2, states, stride=2)
         outputs = [states + self.positions[: mask.shape[1]].to(states.dtype)]
         for layer in self.layers:
             outputs.append(layer(outputs[-1], mask))
@@ -116,6 +120,15 @@ class Encoder(Trunk):
         return (bels + 4) / 4 * mask
 
 
-def _neighbours(frames: Tensor, stride: int) -> Tensor:
-    """Each frame beside its two neighbours, so that a convolution is one matrix product."""
-    return F.pad(frames, (0, 0, 1, 1)).unfold(1, 3, stride).transpose(2, 3).flatten(2)
+def _convolve(layer: nn.Linear, frames: Tensor, stride: int) -> Tensor:
+    """With each frame beside its two neighbours, a convolution is one matrix product."""
+    neighbours = F.pad(frames, (0, 0, 1, 1)).unfold(1, 3, stride).transpose(2, 3).flatten(2)
+    return _frame_by_frame(lambda rows: F.gelu(layer(rows)), neighbours)
+
+
+def _frame_by_frame(function: Callable[..., Tensor], *batches: Tensor) -> Tensor:
+    """Apply it to a round number of frames: a CPU compiles a kernel for each new shape."""
+    shape = batches[0].shape[:2]
+    padding = (0, 0, 0, -shape.numel() % _ROUND_FRAMES)
+    rows = function(*(F.pad(batch.flatten(0, 1), padding) for batch in batches))
+    return rows[: shape.numel()].unflatten(0, shape)
