@@ -1,5 +1,6 @@
 def held_out_if_possible(w):
-    return [f"{RESULTS}/held_out.parquet"] if plan.can_validate else []
+    units = plan.annotated_units if plan.can_validate else []
+    return [f"{RESULTS}/predictions/{unit}.parquet" for unit in units]
 
 
 rule measures:

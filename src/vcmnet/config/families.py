@@ -10,6 +10,8 @@ class FamilyEntry(NamedTuple):
     takes: Literal["vectors", "frames", "waveform"]
     uses_weak_data: bool = False
     uses_unlabelled_data: bool = False
+    # To stop or to calibrate. One that does neither needs dev children only for a search.
+    uses_dev: bool = True
 
 
 FAMILIES = {
@@ -24,7 +26,9 @@ FAMILIES = {
     "finetune": FamilyEntry(
         "models.neural.finetune", "config.encoders.FinetuneSettings", "waveform", True
     ),
-    "ridge": FamilyEntry("models.ridge", "config.encoders.RidgeSettings", "vectors", True),
+    "ridge": FamilyEntry(
+        "models.ridge", "config.encoders.RidgeSettings", "vectors", True, uses_dev=False
+    ),
     "svm": FamilyEntry("models.svm", "config.classical.SvmSettings", "vectors"),
     "boaw": FamilyEntry("models.boaw", "config.classical.BoawSettings", "frames"),
     "formants": FamilyEntry("models.formants", "config.classical.FormantSettings", "frames"),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vcmnet.config.families import FAMILIES
 from vcmnet.config.splits import CrossValidationSettings, SplitSettings
 from vcmnet.files import atomic, write_json
 from vcmnet.jobs.context import checkpoints, load_inputs, provenance, recipe_of
@@ -30,6 +31,7 @@ def cross_validate(job: Any) -> None:
         SplitSettings(**splitting["split"]),
         CrossValidationSettings(**splitting["cross_validation"]),
         recipe.seed,
+        with_dev=FAMILIES[recipe.strategy.model].uses_dev or len(job.params.points) > 1,
     )
     read = [*job.params.recipe["partitions"], "test"]
     needed = np.any([fold["partition"].isin(read) for fold in folds], axis=0)

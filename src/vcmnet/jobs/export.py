@@ -17,4 +17,4 @@ def choose_next(job: Any) -> None:
 
 def _corpus(job: Any) -> tuple[pd.DataFrame, pd.DataFrame, list[str], Any]:
     sources = pd.read_parquet(job.input.sources)
-    return read_predictions(job), sources, list(task_of(job)), settings_of(job)
+    return read_predictions(job.input.predictions), sources, list(task_of(job)), settings_of(job)

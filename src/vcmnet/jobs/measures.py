@@ -1,4 +1,5 @@
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ def write_measures(job: Any) -> None:
     settings, task = settings_of(job), task_of(job)
     sources = pd.read_parquet(job.input.sources)
     validation = validate(_held_out(job), sources, task, settings)
-    predictions = read_predictions(job, COUNTED_COLUMNS)
+    predictions = read_predictions(job.input.predictions, COUNTED_COLUMNS)
     recordings, children = measure(predictions, sources, validation, task, settings)
     for note in sorted({*recordings.get("cp_n_note", []), *recordings.get("lp_n_note", [])}):
         if "no interval" in note or "leaves out" in note:
@@ -57,15 +58,15 @@ def task_of(job: Any) -> Task:
     return job.params.settings["task"]
 
 
-def read_predictions(job: Any, columns: list[str] | None = None) -> pd.DataFrame:
-    parts = [pd.read_parquet(path, columns=columns) for path in job.input.predictions]
+def read_predictions(paths: Iterable[str], columns: list[str] | None = None) -> pd.DataFrame:
+    parts = [pd.read_parquet(path, columns=columns) for path in paths]
     return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
 
 
 def _held_out(job: Any) -> pd.DataFrame:
     """Where too few children are annotated to cross-validate, their rows with no prediction."""
     if job.input.held_out:
-        return pd.read_parquet(job.input.held_out[0])
+        return read_predictions(job.input.held_out)
     rows = pd.read_parquet(job.input.vocalisations)
     annotated = rows.loc[rows["supervision"] == "strong", "audio"]
     return rows[rows["audio"].isin(annotated)].assign(predicted="")

@@ -34,5 +34,5 @@ def _measures(job: Any) -> Measures:
         validation=pd.read_csv(job.input.validation, converters={"child": str, "segments": str}),
         summary=pd.read_csv(job.input.validation_summary, converters={"segments": str}),
         systems=read_json(job.input.systems),
-        predictions=read_predictions(job, COUNTED_COLUMNS),
+        predictions=read_predictions(job.input.predictions, COUNTED_COLUMNS),
     )

@@ -88,6 +88,8 @@ def train(
 
 def choose(trials: Sequence[Model]) -> int:
     """The number of the trial with the best dev UAR; among equals, the best dev loss."""
+    if len(trials) == 1:
+        return 0
     merits = [(t.description["dev_uar"], -t.description["dev_loss"]) for t in trials]
     return merits.index(max(merits))
 
@@ -106,6 +108,8 @@ def _examples(table: pd.DataFrame, partition: str, classes: list[str]) -> Exampl
 
 
 def _calibrate(logits: np.ndarray, dev: Examples) -> dict[str, float]:
+    if not len(dev):
+        return {"temperature": 1.0}
     if not np.isfinite(logits).all():
         raise InputError("Training diverged. Lower this strategy's learning rate, alpha or beta.")
     temperature = fit_temperature(logits, dev.targets)

@@ -26,10 +26,12 @@ def missing_classes(
     return [_explain(partitions, name, parts) for name, parts in lacking.items() if parts]
 
 
-def require_trainable(partitions: pd.DataFrame, classes: Sequence[str], where: str = "") -> None:
+def require_trainable(
+    partitions: pd.DataFrame, classes: Sequence[str], where: str = "", with_dev: bool = True
+) -> None:
     """Training needs every class in train, and something in dev to stop and choose by."""
     problems = missing_classes(partitions, classes, ["train"])
-    if not problems and not (partitions["partition"] == "dev").any():
+    if with_dev and not problems and not (partitions["partition"] == "dev").any():
         children = partitions["child"][partitions["partition"] == "train"].nunique()
         problems.append(
             f"Nothing is left for dev: training needs all there is, from {_children(children)}. "

@@ -17,6 +17,7 @@ def split_folds(
     split: SplitSettings,
     cv: CrossValidationSettings,
     seed: int,
+    with_dev: bool = True,
 ) -> list[pd.DataFrame]:
     """A partitions table per repeat and fold, with their numbers in `repeat` and `fold`.
 
@@ -28,18 +29,21 @@ def split_folds(
         rng = np.random.default_rng([seed, repeat])
         folds = _by_corpus(pool) if cv.by == "corpus" else _by_child(pool, cv.folds, rng)
         for fold, (name, left_out) in enumerate(folds.items()):
-            table = _hold_out(pool, left_out, split, rng)
-            require_trainable(table, pool.classes, f"Cross-validation, leaving out {name}: ")
+            table = _hold_out(pool, left_out, split if with_dev else None, rng)
+            where = f"Cross-validation, leaving out {name}: "
+            require_trainable(table, pool.classes, where, with_dev)
             tables.append(table.assign(repeat=repeat, fold=fold))
     return tables
 
 
 def _hold_out(
-    pool: Pool, left_out: np.ndarray, split: SplitSettings, rng: np.random.Generator
+    pool: Pool, left_out: np.ndarray, split: SplitSettings | None, rng: np.random.Generator
 ) -> pd.DataFrame:
     placed = np.where(left_out & pool.scorable, TEST, NONE)
-    rest = pool.scorable & ~pool.of_same_children(placed == TEST)
-    placed[rest] = np.take([TRAIN, DEV], pool.deal_children(rest, [split.train, split.dev], rng))
+    if split is not None:
+        rest = pool.scorable & ~pool.of_same_children(placed == TEST)
+        parts = pool.deal_children(rest, [split.train, split.dev], rng)
+        placed[rest] = np.take([TRAIN, DEV], parts)
     held_out = pool.of_same_children(np.isin(placed, (DEV, TEST)))
     return pool.partitions(placed, {HELD_OUT_CHILD: held_out, "corpus is left out": left_out})
 

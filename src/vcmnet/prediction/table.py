@@ -20,13 +20,13 @@ def with_probabilities(
     return table.assign(predicted=predicted.astype(str), **columns)
 
 
-def usable(table: pd.DataFrame) -> np.ndarray:
+def is_usable(table: pd.DataFrame) -> np.ndarray:
     return (table["reason"] == "").to_numpy(dtype=bool)
 
 
 def predict(model: Model, table: pd.DataFrame, inputs: Inputs) -> pd.DataFrame:
     """`inputs` holds the usable rows of `table`, in order."""
-    scored = usable(table)
+    scored = is_usable(table)
     probabilities = model.probabilities(inputs, np.arange(scored.sum()))
     return with_probabilities(table, model.classes, scored, probabilities)
 

@@ -100,7 +100,7 @@ def _scoring(run: Run) -> str:
             design = "leave-one-corpus-out cross-validation"
         text += (
             f" We also ran {design} ({counted(cv['repeats'], 'repeat')}), choosing settings within "
-            "each fold on development children of its own."
+            "each fold, without its test children."
         )
     text += (
         " We report unweighted average recall (UAR), macro F1 and weighted average recall (WAR), "

@@ -1,0 +1,65 @@
+"""From raw files to per-child measures, with the default strategy and a real encoder."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from encoder_models import WHISPER, whisper_folder
+from workflow_lab import Lab
+
+import vcmnet
+from vcmnet.files import read_json
+from vcmnet.models.storage import load_model
+
+pytestmark = pytest.mark.xdist_group("measures")
+PROBABILITIES = ["p_linguistic", "p_non_linguistic"]
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    whisper_folder()
+    lab = Lab(tmp_path_factory.mktemp("measures"))
+    lab.set_up()
+    lab.configure(
+        encoders={"whisper": {"model": WHISPER, "precision": "full"}},
+        cross_validation={"folds": 3, "repeats": 1},
+        report={"strategies": ["recommended"]},
+    )
+    lab.run("results/measures.csv", "report")
+    return lab
+
+
+def predictions(lab, child):
+    return pd.read_parquet(lab.only(f"results/predictions/synthetic_{child}-*.parquet"))
+
+
+def test_every_recording_is_measured_and_too_few_children_give_no_interval(lab):
+    measures = pd.read_csv(lab.folder / "results/measures.csv", dtype={"child": str})
+    assert list(measures["child"]) == ["01", "02", "03", "04"]
+    assert measures["lp_n"].between(0, 1).all() and measures["synthetic"].all()
+    assert measures["lp_n_low"].isna().all()
+    assert measures["lp_n_note"].str.contains("no interval").all()
+    counted = predictions(lab, "04").query("reason == ''")["predicted"] == "linguistic"
+    assert measures["lp_n"].iloc[-1] == pytest.approx(counted.mean(), abs=1e-4)
+
+
+@pytest.mark.parametrize("child", ["01", "02", "03"])
+def test_an_annotated_child_is_classified_by_a_model_that_never_met_it(lab, child):
+    scored = pd.read_parquet(lab.folder / "results/scored/recommended_cv.parquet")
+    out_of_fold = scored[scored["child"] == child].set_index("onset_ms")
+    deployed = predictions(lab, child).set_index("onset_ms").loc[out_of_fold.index]
+    np.testing.assert_allclose(deployed[PROBABILITIES], out_of_fold[PROBABILITIES], atol=1e-4)
+
+
+def test_any_other_child_is_classified_as_the_command_does(lab):
+    files = ["corpus/audio/synthetic_04.wav", "corpus/annotations/synthetic_04.its"]
+    model = load_model(lab.folder / "results/models/recommended")
+    alone = vcmnet.classify(*(lab.folder / name for name in files), model)
+    np.testing.assert_allclose(
+        predictions(lab, "04")[PROBABILITIES], alone[PROBABILITIES], atol=1e-3
+    )
+
+
+def test_folds_that_need_no_dev_children_train_on_all_the_others(lab):
+    for fold in range(3):
+        data = read_json(lab.folder / f"results/cv/recommended/0/fold{fold}/model.json")["data"]
+        assert "dev" not in data and data["train"]["children"] == 2
