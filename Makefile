@@ -1,12 +1,13 @@
 PYTHON ?= python3
 CORES ?= all
 VENV ?= .venv
+DATA ?= ../shared
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo install test lint format slurm-test conda-test
+.PHONY: demo install benchmark test lint format slurm-test conda-test
 
 # The whole chain on the built-in synthetic corpus.
 demo: install
@@ -36,6 +37,10 @@ slurm-test: demo
 # The demo again with every job in envs/vcmnet.yaml. Needs conda.
 conda-test: demo
 	bash tests/deployment/with_conda.sh $(BIN) results/amtl_test.json
+
+# Every speed figure of docs/benchmarks.md, in about half an hour. That page says what DATA holds.
+benchmark: demo
+	$(BIN)/python benchmarks/speed.py $(DATA)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("vcmnet needs Python 3.11 or later. Name one: make PYTHON=python3.11")'

@@ -54,6 +54,7 @@ def _model(weight, points):
         "model": "mlp",
         "objective": {"alpha": weight, "beta": weight, "clean": False},
         "settings": {"units": 100},
+        "notes": {},
         "search_point": points[-1],
         "search": [
             {"point": point, "dev_uar": 0.6 + i / 100, "chosen": point is points[-1]}

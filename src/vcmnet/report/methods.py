@@ -25,6 +25,7 @@ _MODELS = {
     "gru": "a recurrent network (GRU)",
     "end_to_end": "a convolutional and recurrent network",
     "finetune": "a fine-tuned pretrained encoder",
+    "ridge": "ridge regression",
     "svm": "a linear support vector machine",
     "boaw": "a bag of audio words with a support vector machine",
     "formants": "a threshold on the share of frames with measurable formants",
@@ -129,8 +130,10 @@ def _measures(run: Run) -> str:
 
 def _weak_terms(model: dict[str, Any]) -> list[str]:
     objective = model["objective"]
+    use = "pseudo-labels from" if model["model"] == "ridge" else "a second task on"
+    alpha = objective["alpha"] * model["notes"].get("weak_data_kept", True)
     terms = {
-        f"a second task on the weak labels (α = {objective['alpha']:g})": objective["alpha"],
+        f"{use} the weak labels (α = {alpha:g})": alpha,
         f"a domain adversary (β = {objective['beta']:g})": objective["beta"],
         "doubtful weak labels removed": objective["clean"],
     }

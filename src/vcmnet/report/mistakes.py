@@ -1,5 +1,7 @@
 """Where the errors fall: between which classes, and for which children."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -61,6 +63,10 @@ def _breakdown(data: pd.DataFrame, by: str, name: str) -> Table:
     shown = groups[list(sizes)].map(count).rename(columns=sizes)
     for strategy, rows in data.groupby("strategy", sort=False):
         shown[f"UAR %|{strategy}"] = rows.set_index("group")["uar"].map(percent)
+    if name != "child" and len(shown) < len(shown.columns):
+        # The longer side goes down the page, so that no strategy is scrolled out of sight.
+        shown.columns = [re.sub(r"(.*)\|(.*)", r"\2, \1", column) for column in shown]
+        shown = shown.T.rename(columns=str)
     shown = shown.rename_axis(by.capitalize()).reset_index(allow_duplicates=True)
     title = f"Scores by {by}"
     return Table(f"scores_by_{name}", title, _OWN_CLASSES, data, shown, folded=name == "child")
