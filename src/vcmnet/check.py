@@ -9,7 +9,7 @@ from vcmnet.config.schema import Config
 from vcmnet.corpus.source import Source
 from vcmnet.errors import InputError
 from vcmnet.models.storage import load_model
-from vcmnet.partitions import split_main
+from vcmnet.partitions import missing_classes, split_main
 from vcmnet.planning.sources import corpus_sources
 from vcmnet.planning.units import repeated_sources
 from vcmnet.segments import screen
@@ -44,6 +44,7 @@ def check_corpus(config: Config) -> tuple[str, list[str]]:
             load_model(config.prediction.model)
         else:
             table = split_main(table, config.task, config.weak_task, config.split, config.seed)
+            problems += missing_classes(table, list(config.task))
     except InputError as error:
         problems += error.problems
     lines = [*_summary(table, len(units)), *([] if problems else ["\nNo problems."])]

@@ -133,3 +133,10 @@ def test_one_audio_file_per_lena_recording(tmp_path, offset):
     annotation = read_source(read(tmp_path, text)[0], SETTINGS)
     assert rows(annotation)[0] == (1000, 1500, "linguistic")
     assert (annotation.regions, annotation.audio_end_ms) == ([(0, 10_000)], 10_000)
+
+
+@pytest.mark.parametrize(
+    "column", ["DOB (dd/mm/yy)", "Birth (yyyy-mm-dd)", "born on", "bday", "Date de naissance"]
+)
+def test_a_birth_date_is_dropped_however_its_column_is_typed(tmp_path, column):
+    assert read(tmp_path, f"child,audio,label,{column}\nc,a,b,2020-01-02")[0].extra == {}

@@ -16,7 +16,7 @@ def model(tmp_path):
     folder.mkdir()
     (folder / "weights.bin").write_bytes(b"weights")
     (folder / "CARD.md").write_text("card")
-    seal([folder])
+    seal([folder], "")
     return folder
 
 

@@ -170,3 +170,11 @@ def test_unlabelled_human_files_are_no_reference_but_silent_ones_are():
     corpus.add("a", "eaf", every_second([N, N], start=2000), [(2000, 4000)])
     deployed = measured(corpus)[2].query("segments == 'its' and measure == 'cp_n'")
     assert deployed[["n_human", "n_predicted", "used"]].to_numpy().tolist() == [[1, 2, False]]
+
+
+def test_what_humans_left_unlabelled_is_no_error_of_the_automatic_segments():
+    heard = [C, N, N, C, C]
+    corpus = Corpus().add("a", "eaf", every_second(heard, [C, N, N, "", ""]))
+    validation = measured(corpus.add("a", "its", every_second(heard)))[2]
+    row = validation.query("segments == 'its' and measure == 'cp_n'").iloc[0]
+    assert row["predicted"] == pytest.approx(row["human"]) == 1 / 3

@@ -21,7 +21,13 @@ def rows(child, labels, supervision="strong", start=0, **columns):
     onsets = start + 1000 * np.arange(len(labels))
     audio = f"{child}.wav"
     return pd.DataFrame(
-        {"audio": audio, "recording": audio, "child": child, "supervision": supervision}
+        {
+            "unit": child,
+            "audio": audio,
+            "recording": audio,
+            "child": child,
+            "supervision": supervision,
+        }
         | {"imposed": "", "selected": False, "onset_ms": onsets, "offset_ms": onsets + 500}
         | {"label": labels, "reason": ""}
         | columns
@@ -166,13 +172,27 @@ def test_one_child_is_explained_and_the_remedy_works():
     assert (table.partition == "test").any()
 
 
-def test_a_class_that_one_child_has_is_trained_on_and_explained(caplog):
+def test_a_class_that_one_child_has_is_trained_on_and_explained():
     table = corpus(8)
     table = table[(table.label != "junk") | (table.child == "c03")]
     assert "c03" in children(main(table), "train")
-    assert "other has no vocalisation in dev or test" in caplog.text
-    with pytest.raises(InputError, match=r"leaving out fold \d: The class other .* from 1 child"):
-        folds(table)
+    assert "other has no vocalisation in dev or test" in missing_classes(main(table), TASK)[0]
+    assert sum(bool(missing_classes(fold, TASK, ["train"])) for fold in folds(table)) == 1
+
+
+def test_a_child_with_only_selected_labels_is_left_out_of_one_fold_and_never_scored():
+    table = join(corpus(6), rows("late", LABELS, selected=True), rows("late", ["crying"], "weak"))
+    tables = folds(table)
+    assert sum("late" not in children(fold, *TRAINING) for fold in tables) == 1
+    assert not any("late" in children(fold, "dev", "test") for fold in tables)
+
+
+def test_a_second_coders_copy_of_a_vocalisation_is_left_out():
+    first = rows("c", LABELS, unit="first")
+    second = join(rows("c", LABELS[:2], start=40), rows("c", LABELS[:1], start=9000))
+    table = main(join(corpus(6).assign(unit="others"), second.assign(unit="second"), first))
+    reasons = table[table.child == "c"].reason.tolist()
+    assert reasons == ["also in another annotation file"] * 2 + [""] * 5
 
 
 def test_labels_that_do_not_fit_the_task_are_listed():
@@ -200,10 +220,8 @@ def test_each_repeat_tests_every_vocalisation_once_in_new_folds():
     assert len({frozenset(children(t, "test")) for t in tables}) > 7
 
 
-def test_as_many_folds_as_children_leaves_one_out_and_more_is_explained():
-    assert [len(children(t, "test")) for t in folds(corpus(3), folds=3)] == [1, 1, 1]
-    with pytest.raises(InputError, match="folds: 3"):
-        folds(corpus(3))
+def test_more_folds_than_children_leaves_one_out():
+    assert [len(children(t, "test")) for t in folds(corpus(3), folds=5)] == [1, 1, 1]
     with pytest.raises(InputError, match="label more children"):
         folds(corpus(2), folds=2)
 

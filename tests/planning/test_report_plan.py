@@ -1,3 +1,6 @@
+import pytest
+
+from vcmnet.errors import InputError
 from vcmnet.planning.plan import Plan
 from vcmnet.planning.report import plan_report
 
@@ -24,7 +27,7 @@ def test_strategies_that_cannot_train_are_skipped_with_a_note(tmp_path):
 
 
 def test_few_children_give_no_cross_validation(tmp_path):
-    inputs, notes = planned(tmp_path, 4)
+    inputs, notes = planned(tmp_path, 2, split={"by": "random"})
     assert inputs["scores"] and not any("_cv" in path for path in inputs["scores"])
     assert "Cross-validation is left out" in notes
 
@@ -36,3 +39,8 @@ def test_a_borrowed_model_gives_measures_without_training(tmp_path):
     assert inputs["models"] == [] and "measures" in inputs
     assert inputs["vocalisations"] == "results/vocalisations.parquet"
     assert "No strategy is trained" in notes
+
+
+def test_a_mistyped_column_in_measures_by_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no column `age`"):
+        planned(tmp_path, 3, measures={"by": ["age"]})

@@ -4,7 +4,11 @@ from hypothesis import strategies as st
 
 from vcmnet.corpus.source import Source
 from vcmnet.errors import InputError
-from vcmnet.planning.units import group_units
+from vcmnet.planning.units import group_units as group_for_cache
+
+
+def group_units(sources):
+    return group_for_cache(sources, "cache")
 
 
 def source(audio, annotation=""):
@@ -37,3 +41,12 @@ def test_a_name_is_safe_in_a_path_and_tells_folders_apart(name):
 def test_a_repeated_row_is_refused():
     with pytest.raises(InputError, match="count twice"):
         group_units([source("a.wav", "a.eaf"), source("a.wav", "a.eaf")])
+
+
+def test_studies_that_share_a_cache_keep_equal_paths_apart(tmp_path, monkeypatch):
+    names = []
+    for study in "ab":
+        (tmp_path / study).mkdir()
+        monkeypatch.chdir(tmp_path / study)
+        names += group_for_cache([source("day1.wav", "day1.its")], "../cache")
+    assert len(set(names)) == 2

@@ -63,3 +63,15 @@ def test_folds_that_need_no_dev_children_train_on_all_the_others(lab):
     for fold in range(3):
         data = read_json(lab.folder / f"results/cv/recommended/0/fold{fold}/model.json")["data"]
         assert "dev" not in data and data["train"]["children"] == 2
+
+
+def test_a_class_that_one_child_has_gives_measures_and_an_explanation_for_the_score(lab):
+    for child in ("02", "03"):
+        path = lab.folder / f"corpus/annotations/synthetic_{child}.eaf"
+        path.write_text(path.read_text().replace(">C<", ">N<"))
+    task = {"canonical": ["canonical"], "non_canonical": ["non_canonical"], "crying": ["crying"]}
+    lab.configure(task=task, results="rare", prediction={"strategy": "svm_egemaps"})
+    lab.run("rare/measures.csv")
+    assert pd.read_csv(lab.folder / "rare/measures.csv")["cp_n"].notna().all()
+    output = lab.run("rare/svm_egemaps_cv.json", fails=True).output
+    assert "No score: one fold holds all of the class" in output

@@ -1,5 +1,7 @@
 """Only changed stages run again."""
 
+import shutil
+
 import pandas as pd
 import pytest
 from workflow_lab import FEATURES, ROWS, SCORES, TRAINING
@@ -56,3 +58,11 @@ def test_a_corrected_label_and_another_task_extract_nothing(lab):
 def test_edited_source_reruns_its_stage_and_what_follows(lab):
     lab.edit("site/vcmnet/partitions/balance.py", r"\Z", "# Edited.\n")
     assert lab.run(SVM_SCORES, FEATURES).jobs == {"partition": 1} | TRAINING
+
+
+def test_changes_are_noticed_without_snakemakes_own_records(lab):
+    shutil.rmtree(lab.folder / ".snakemake")
+    assert lab.run(SCORES, FEATURES).jobs == {}
+    lab.edit(EAF, "<ANNOTATION_VALUE>N<", "<ANNOTATION_VALUE>Y<")
+    jobs = lab.run(SCORES).jobs
+    assert jobs["read_segments"] == jobs["train"] == 1 and "extract_features" not in jobs

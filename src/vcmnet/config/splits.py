@@ -6,6 +6,9 @@ from pydantic import Field, model_validator
 
 from vcmnet.config.base import Settings
 
+# To split by child takes one each for train, dev and test.
+FEWEST_CHILDREN = 3
+
 
 class SplitSettings(Settings):
     by: Literal["child", "random"]

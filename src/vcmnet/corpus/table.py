@@ -34,7 +34,11 @@ _RESERVED = re.compile(
     "unit|recording|imposed|selected|reason|trimmed|target|predicted|repeat|fold"
     "|duration_ms|regions|p_.*"
 )
-_BIRTH_DATE = re.compile(r"(^|_)(dob|d_o_b|born|birth|birthday)$|birth_?date|date_?of_?birth")
+_BIRTH_DATE = re.compile(
+    r"(^|_)(dob|d_o_b|ddn|bday|bdate|birthday)(_|$)|birth_?date|date_?of_?birth"
+    r"|(^|_)(born|birth)($|_(on|day|month|year|d+|m+|y+)(_|$))"
+    r"|(date|fecha|data).*(naissance|nacimiento|nascimento|nascita)|geburts(datum|tag)|geboortedatum"
+)
 _WINDOWS_ROOT = re.compile(r"[A-Za-z]:/|//")
 _SUPERVISIONS: dict[str, Supervision] = {"strong": "strong", "weak": "weak", "none": "none"}
 _PARTITIONS = {"train": "train", "dev": "dev", "test": "test"}

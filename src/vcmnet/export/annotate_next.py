@@ -10,8 +10,8 @@ from vcmnet.config.measures import MeasureSettings
 from vcmnet.export.eaf import add_vcm_tier, new_eaf, save_eaf
 from vcmnet.export.naming import file_stems
 from vcmnet.export.tiers import timed
-from vcmnet.measures import spans
 from vcmnet.measures.layers import by_recording, split_layers
+from vcmnet.segments import spans
 
 _READ_ONLY = 0o444
 _INSTRUCTIONS = """\

@@ -64,7 +64,14 @@ def _run_fold(
     with atomic(to) as folder:
         model.save(folder)
         write_csv(folder / "removed.csv", removed)
+        write_json(folder / "unseen.json", _unseen_children(table))
         write_parquet(
             folder / "predictions.parquet",
             with_probabilities(test, model.classes, slice(None), probabilities),
         )
+
+
+def _unseen_children(table: pd.DataFrame) -> list[str]:
+    """The annotated children that this fold can classify as it would a new one."""
+    met = table["child"][~table["partition"].isin(["", "test"])]
+    return sorted(set(table["child"][table["supervision"] == "strong"]) - set(met))

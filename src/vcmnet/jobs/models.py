@@ -2,6 +2,7 @@ from pathlib import Path
 from shutil import copyfile
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from vcmnet.files import atomic
@@ -9,8 +10,6 @@ from vcmnet.jobs.context import checkpoints, encoders_of, load_inputs, provenanc
 from vcmnet.models.card import card_text
 from vcmnet.models.storage import load_model
 from vcmnet.models.training import choose, train
-from vcmnet.prediction.table import with_probabilities
-from vcmnet.scoring import score
 from vcmnet.tables import write_csv
 
 
@@ -23,10 +22,15 @@ def train_trial(job: Any) -> None:
         model, removed = train(recipe, job.params.point, table, inputs, resume)
         dev = table[table["partition"] == "dev"]
         probabilities = model.probabilities(inputs, dev.index.to_numpy())
-        predictions = with_probabilities(dev, model.classes, slice(None), probabilities)
-        scores = score(predictions, model.classes, recipe.seed)
+        predicted = np.take(model.classes, probabilities.argmax(axis=1))
         model.description.update(
-            dev={key: scores[key] for key in ("uar", "f1", "war", "n")},
+            # Over the classes that dev has: one that it lacks is no reason to go without a model.
+            dev={
+                "uar": model.description["dev_uar"],
+                "war": float(np.mean(predicted == dev["target"])),
+                "n": len(dev),
+                "classes": int(dev["target"].nunique()),
+            },
             segments=job.params.recipe["segments"],
             provenance=provenance(job, table),
         )

@@ -3,6 +3,7 @@ from typing import Any
 
 import pandas as pd
 
+from vcmnet.files import read_json
 from vcmnet.jobs.context import encoders_of, load_inputs
 from vcmnet.models.storage import Model, load_model
 from vcmnet.prediction.audio import predict_from_audio
@@ -31,7 +32,7 @@ def _model_folders(job: Any, table: pd.DataFrame) -> pd.Series:
         child: str(fold)
         for repeat in job.input.folds
         for fold in sorted(Path(repeat).glob("fold*"))
-        for child in pd.read_parquet(fold / "predictions.parquet", columns=["child"])["child"]
+        for child in read_json(fold / "unseen.json")
     }
     return table["child"].map(lambda child: fold_of_child.get(child, job.input.model))
 

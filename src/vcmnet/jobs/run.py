@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from vcmnet.errors import InputError
-from vcmnet.jobs.recovery import seal
+from vcmnet.jobs.recovery import seal_job
 
 _SECONDS_BETWEEN_PROGRESS_LINES = 15
 
@@ -18,7 +18,7 @@ def run_job(job: Any) -> None:
     module, _, function = job.params.job.rpartition(".")
     try:
         getattr(importlib.import_module(f"vcmnet.jobs.{module}"), function)(job)
-        seal(job.output)
+        seal_job(job)
     except (InputError, OSError) as error:
         log.error("%s", error)
         sys.exit(1)

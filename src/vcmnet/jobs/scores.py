@@ -3,6 +3,7 @@ from typing import Any
 
 import pandas as pd
 
+from vcmnet.errors import InputError
 from vcmnet.files import read_json, write_json
 from vcmnet.jobs.context import load_inputs
 from vcmnet.models.storage import load_model
@@ -27,7 +28,16 @@ def score_cross_validation(job: Any) -> None:
     predictions = pd.concat([pd.read_parquet(fold / "predictions.parquet") for fold in folds])
     models = [read_json(fold / "model.json") for fold in folds]
     made = read_json(repeats[0] / "provenance.json")
-    made["settings"]["cross_validation"]["repeats"] = len(repeats)
+    for name in made["settings"]["task"]:
+        if any(name not in model["data"]["train"]["per_class"] for model in models):
+            raise InputError(
+                f"No score: one fold holds all of the class {name}, so the others cannot teach it. "
+                "Label it in more children, or merge it with another class in `task`."
+            )
+    made["settings"]["cross_validation"] |= {
+        "folds": len(folds) // len(repeats),
+        "repeats": len(repeats),
+    }
     made["chosen"] = [model["search_point"] for model in models]
     synthetic = any(model["synthetic"] for model in models)
     _write(job, predictions.reset_index(drop=True), made, synthetic, set())

@@ -1,4 +1,4 @@
-"""Checksums beside the workflow's outputs, so that a damaged one is noticed before it is used."""
+"""Records beside the workflow's outputs, so that a damaged or stale one is noticed before use."""
 
 import os
 import zlib
@@ -13,7 +13,7 @@ PREFIX = ".seal."
 DOCUMENTS = {".csv", ".tsv", ".html", ".md", ".txt", ".yaml", ".eaf", ".its", ".textgrid"}
 
 
-def seal(paths: Iterable[PathLike]) -> None:
+def seal(paths: Iterable[PathLike], params_digest: str) -> None:
     """Record the size and checksum of each output, a file or a folder, in a hidden sidecar."""
     for output in map(Path, paths):
         files = sorted(output.rglob("*")) if output.is_dir() else [output]
@@ -24,7 +24,15 @@ def seal(paths: Iterable[PathLike]) -> None:
             and not file.name.startswith(".")
             and file.suffix.lower() not in DOCUMENTS
         }
-        write_json(_sidecar(output), record)
+        write_json(_sidecar(output), {"params": params_digest, "files": record})
+
+
+def is_stale(output: PathLike, params_digest: str) -> bool:
+    """Whether `output` was sealed by a job with other params."""
+    try:
+        return bool(read_json(_sidecar(Path(output)))["params"] != params_digest)
+    except (FileNotFoundError, NotADirectoryError, ValueError, LookupError):
+        return False
 
 
 def sealed_outputs(folder: PathLike) -> Iterator[Path]:
@@ -40,7 +48,7 @@ def is_intact(output: Path) -> bool:
     touched = False
     try:
         record = read_json(_sidecar(output))
-        for name, sealed in record.items():
+        for name, sealed in record["files"].items():
             stamp = _stamp(output / name)
             if stamp == sealed["stamp"]:
                 continue

@@ -17,8 +17,9 @@ def by_unit(paths: list[str]) -> dict[str, str]:
 
 
 def collect(job: Any) -> None:
-    sources = corpus_sources(load_config(job.config))
-    units = {name: unit.sources for name, unit in group_units(sources).items()}
+    config = load_config(job.config)
+    grouped = group_units(corpus_sources(config), config.cache)
+    units = {name: unit.sources for name, unit in grouped.items()}
     facts = {unit: read_json(path)["audio"] for unit, path in by_unit(job.input.facts).items()}
     if units.keys() != facts.keys():
         raise InputError("The recordings table changed during this run. Start the run again.")

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from vcmnet.config.measures import MeasureSettings
-from vcmnet.measures import spans
+from vcmnet.segments import spans
 
 HUMAN = "human"
 CLIPS = "(clips)"
@@ -126,11 +126,8 @@ def _annotated_layers(
 
 def _without_repeats(parts: list[pd.DataFrame], min_overlap: float) -> pd.DataFrame:
     """Where two files hold the same vocalisation, keep that of the file with more labels."""
-    kept, *others = sorted(parts, key=lambda part: -(part["label"] != "").sum())
-    for part in others:
-        match = spans.best_match(spans.spans_of(part), spans.spans_of(kept), min_overlap)
-        kept = pd.concat([kept, part[match < 0]])
-    return kept.sort_values("onset_ms", kind="stable")
+    parts = sorted(parts, key=lambda part: -(part["label"] != "").sum())
+    return spans.join_once(parts, min_overlap).sort_values("onset_ms", kind="stable")
 
 
 def _clip_layers(

@@ -9,9 +9,9 @@ import pandas as pd
 
 from vcmnet.config.measures import MeasureSettings
 from vcmnet.labels import TASKS, Task, class_of_label
-from vcmnet.measures import spans
 from vcmnet.measures.layers import HUMAN, by_recording, segmenter, split_layers
 from vcmnet.scoring import score
+from vcmnet.segments import spans
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from vcmnet.config.measures import MeasureSettings
 from vcmnet.labels import Task
-from vcmnet.measures import spans
 from vcmnet.measures.counting import MEASURES, Tally
 from vcmnet.measures.estimator import Estimator
 from vcmnet.measures.layers import (
@@ -23,6 +22,7 @@ from vcmnet.measures.layers import (
     split_layers,
 )
 from vcmnet.measures.validation import human_tally
+from vcmnet.segments import spans
 
 
 @dataclass(frozen=True)

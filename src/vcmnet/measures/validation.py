@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from vcmnet.config.measures import MeasureSettings
 from vcmnet.labels import Task, class_of_label
-from vcmnet.measures import spans
 from vcmnet.measures.counting import Tally, measures_of
 from vcmnet.measures.intervals import ErrorModel, leave_one_out
 from vcmnet.measures.layers import HUMAN, Layer, by_recording, split_layers
+from vcmnet.segments import spans
 
 _PAIR_COLUMNS = [
     *("child", "segments", "measure", "human", "n_human"),
@@ -29,7 +30,7 @@ def validate(
     totals: dict[tuple[str, str], list[Tally]] = defaultdict(lambda: [Tally(), Tally()])
     layers = split_layers(held_out, _comparable(sources, held_out, task), settings)
     for recording in by_recording(layers, settings):
-        for layer, human, predicted in _comparisons(recording, task):
+        for layer, human, predicted in _comparisons(recording, task, settings.min_overlap):
             total = totals[layer.segments, layer.child]
             total[0] += human
             total[1] += predicted
@@ -94,7 +95,9 @@ def _comparable(sources: pd.DataFrame, held_out: pd.DataFrame, task: Task) -> pd
     return sources[predicted & ~(unlabelled & (sources["supervision"] == "strong"))]
 
 
-def _comparisons(recording: list[Layer], task: Task) -> Iterator[tuple[Layer, Tally, Tally]]:
+def _comparisons(
+    recording: list[Layer], task: Task, min_overlap: float
+) -> Iterator[tuple[Layer, Tally, Tally]]:
     """Each layer that humans can check, with their tally and its own, over the same audio."""
     human = next((layer for layer in recording if layer.segments == HUMAN), None)
     if human is None:
@@ -105,6 +108,9 @@ def _comparisons(recording: list[Layer], task: Task) -> Iterator[tuple[Layer, Ta
             rows = truth[truth["label"] != ""]
         elif not layer.is_clips and len(both := spans.intersection(human.regions, layer.regions)):
             truth, rows = human.within(both), layer.within(both)
+            # What humans marked but did not label is on neither side.
+            match = spans.best_match(spans.spans_of(rows), spans.spans_of(truth), min_overlap)
+            rows = rows[~np.isin(match, np.flatnonzero(truth["label"] == ""))]
         else:
             continue
         yield layer, human_tally(truth, task), Tally.of(rows["predicted"], rows["duration_ms"])

@@ -50,7 +50,9 @@ def fit(training: Training, settings: BoawSettings) -> Fitted:
     words = _choose_words(frames, settings, rng)
     log.info("Encoding %d vocalisations", len(train))
     histograms = Codebook(words, scaler, settings.assignments).encode(store, train.rows)
-    linear = svm.fit_linear({"words": histograms}, np.arange(len(train)), train.targets, settings)
+    linear = svm.fit_linear(
+        {"words": histograms}, np.arange(len(train)), train.targets, len(training.classes), settings
+    )
     tensors = {"words": words, **scaler.tensors("frames"), **linear.tensors}
     return Fitted(tensors, notes={"words": len(words), **linear.notes})
 

@@ -43,8 +43,8 @@ def card_text(description: dict[str, Any]) -> str:
         "",
         "## Scores on dev",
         "",
-        f"UAR {dev['uar']:.1%}, macro F1 {dev['f1']:.1%} and accuracy {dev['war']:.1%}, "
-        f"over {dev['n']} vocalisations.",
+        f"UAR {dev['uar']:.1%} and accuracy {dev['war']:.1%}, over {dev['n']} vocalisations "
+        f"of {dev['classes']} of the {len(description['classes'])} classes.",
         "",
         _LIMITS,
     ]

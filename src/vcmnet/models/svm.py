@@ -17,11 +17,17 @@ _CACHED_VALUES = 400_000
 
 
 def fit(training: Training, settings: SvmSettings) -> Fitted:
-    return fit_linear(training.inputs, training.train.rows, training.train.targets, settings)
+    return fit_linear(
+        training.inputs,
+        training.train.rows,
+        training.train.targets,
+        len(training.classes),
+        settings,
+    )
 
 
 def fit_linear(
-    inputs: Inputs, rows: np.ndarray, targets: np.ndarray, settings: SvmSettings
+    inputs: Inputs, rows: np.ndarray, targets: np.ndarray, classes: int, settings: SvmSettings
 ) -> Fitted:
     scalers = {
         name: Standardiser.fit(store, rows, settings.bound) for name, store in inputs.items()
@@ -30,7 +36,7 @@ def fit_linear(
         chain.from_iterable(_standardised(inputs, rows, scalers)),
         [name for store in inputs.values() for name in store.names],
     )
-    counts = np.bincount(targets)
+    counts = np.bincount(targets, minlength=classes).clip(min=1)
     costs = settings.complexity * np.where(settings.balanced, counts.mean() / counts, 1)
     # Two classes share one boundary, but each needs a score. Log odds are about twice the margin.
     sides = np.array([[-1.0], [1.0]]) if len(counts) == 2 else 2 * np.eye(len(counts))

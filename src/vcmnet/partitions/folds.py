@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vcmnet.config.splits import CrossValidationSettings, SplitSettings
+from vcmnet.config.splits import FEWEST_CHILDREN, CrossValidationSettings, SplitSettings
 from vcmnet.errors import InputError
 from vcmnet.labels import Task
 from vcmnet.partitions.coverage import require_trainable
@@ -31,7 +31,10 @@ def split_folds(
         for fold, (name, left_out) in enumerate(folds.items()):
             table = _hold_out(pool, left_out, split if with_dev else None, rng)
             where = f"Cross-validation, leaving out {name}: "
-            require_trainable(table, pool.classes, where, with_dev)
+            # A fold may lack a class that one child has: it still classifies that child.
+            trained = set(table["target"][table["partition"] == "train"])
+            needed = [c for c in pool.classes if c in trained] if len(trained) > 1 else pool.classes
+            require_trainable(table, needed, where, with_dev)
             tables.append(table.assign(repeat=repeat, fold=fold))
     return tables
 
@@ -44,24 +47,23 @@ def _hold_out(
         rest = pool.scorable & ~pool.of_same_children(placed == TEST)
         parts = pool.deal_children(rest, [split.train, split.dev], rng)
         placed[rest] = np.take([TRAIN, DEV], parts)
-    held_out = pool.of_same_children(np.isin(placed, (DEV, TEST)))
+    held_out = pool.of_same_children(np.isin(placed, (DEV, TEST)) | left_out & (pool.role == TRAIN))
     return pool.partitions(placed, {HELD_OUT_CHILD: held_out, "corpus is left out": left_out})
 
 
 def _by_child(pool: Pool, folds: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
     children = len(np.unique(pool.child[pool.scorable]))
-    if children < max(folds, 3):
-        remedy = (
-            f"Set `cross_validation: {{folds: {children}}}`."
-            if children >= 3
-            else "It takes three, one each to train, dev and test: label more children."
-        )
+    if children < FEWEST_CHILDREN:
         raise InputError(
-            f"Cross-validation in {folds} folds needs more children with usable human labels "
-            f"than the {children} in the corpus. {remedy}"
+            f"Cross-validation takes three children with usable human labels, one each to train, "
+            f"dev and test, and the corpus has {children}: label more children."
         )
+    folds = min(folds, children)
     fold_of_row = np.full(len(pool.child), -1)
     fold_of_row[pool.scorable] = pool.deal_children(pool.scorable, [1] * folds, rng)
+    # A child with selected labels only is never scored, but needs a model that has not met it.
+    unscored = (pool.role == TRAIN) & ~pool.of_same_children(pool.scorable)
+    fold_of_row[unscored] = np.unique(pool.child[unscored], return_inverse=True)[1] % folds
     return {f"fold {fold}": fold_of_row == fold for fold in range(folds)}
 
 

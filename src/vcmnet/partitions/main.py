@@ -8,7 +8,7 @@ import pandas as pd
 from vcmnet.config.splits import SplitSettings
 from vcmnet.labels import Task
 from vcmnet.partitions.balance import deal_rows
-from vcmnet.partitions.coverage import missing_classes, require_trainable, shares_children
+from vcmnet.partitions.coverage import require_trainable, shares_children
 from vcmnet.partitions.pool import DEV, HELD_OUT_CHILD, NONE, PARTITIONS, TEST, TRAIN, Pool
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ def split_main(
     """The vocalisations, row for row, with `target`, `partition` and a `reason` where unused.
 
     A split that cannot be trained on is an InputError. One whose dev or test part lacks a class
-    still gives a model, so that is a warning here and an error in scoring.
+    still gives a model, and is an error only in scoring.
     """
     pool = Pool(vocalisations, task, weak_task)
     imposed = PARTITIONS.get_indexer(vocalisations["imposed"])
@@ -33,8 +33,6 @@ def split_main(
     table = pool.partitions(placed, barred)
 
     require_trainable(table, pool.classes)
-    for problem in missing_classes(table, pool.classes):
-        log.warning(problem)
     if shares_children(table):
         log.warning("Some children are in two partitions: scores will be too high for new children")
     return table

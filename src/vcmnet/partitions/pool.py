@@ -7,6 +7,7 @@ import pandas as pd
 
 from vcmnet.labels import Task, class_of_label
 from vcmnet.partitions.balance import deal
+from vcmnet.segments import spans
 
 PARTITIONS = pd.Index(["", "train", "dev", "test", "weak", "unlabelled"])
 NONE, TRAIN, DEV, TEST, WEAK, UNLABELLED = range(len(PARTITIONS))
@@ -14,7 +15,11 @@ NONE, TRAIN, DEV, TEST, WEAK, UNLABELLED = range(len(PARTITIONS))
 NO_LABEL = "no label"
 OUTSIDE_TASK = "label outside the task"
 HELD_OUT_CHILD = "child is in dev or test"
+REPEAT = "also in another annotation file"
 OVERLAP = "overlaps a dev or test vocalisation"
+
+# Two files hold the same vocalisation if they share this much of the shorter one.
+_MIN_OVERLAP = 0.5
 
 
 class Pool:
@@ -22,7 +27,7 @@ class Pool:
 
     def __init__(self, vocalisations: pd.DataFrame, task: Task, weak_task: Task) -> None:
         self.classes = list(task)
-        self.table = table = _with_targets(vocalisations, task, weak_task)
+        self.table = table = _without_repeats(_with_targets(vocalisations, task, weak_task))
         # Sorted, so that a split by child does not depend on the order of the table.
         self.child, children = pd.factorize(table["child"], sort=True)
         self.n_children = len(children)
@@ -79,3 +84,15 @@ def _with_targets(table: pd.DataFrame, task: Task, weak_task: Task) -> pd.DataFr
     classless = (reason == "") & (target == "") & (supervision != "none")
     reason = reason.mask(classless, OUTSIDE_TASK).mask(classless & (label == ""), NO_LABEL)
     return table.assign(target=target, reason=reason)
+
+
+def _without_repeats(table: pd.DataFrame) -> pd.DataFrame:
+    """A second coder's file would count each vocalisation twice. The file with more labels wins."""
+    keys = ["audio", "supervision"]
+    used = table.loc[table["reason"] == "", [*keys, "unit", "selected", "onset_ms", "offset_ms"]]
+    repeats: list[int] = []
+    for _, rows in used[used.groupby(keys)["unit"].transform("nunique") > 1].groupby(keys):
+        files = [file for _, file in rows.groupby("unit")]
+        files.sort(key=lambda file: (file["selected"].any(), -len(file)))
+        repeats += list(rows.index.difference(spans.join_once(files, _MIN_OVERLAP).index))
+    return table.assign(reason=table["reason"].mask(table.index.isin(repeats), REPEAT))

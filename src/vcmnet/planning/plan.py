@@ -7,6 +7,7 @@ from typing import Any
 
 from vcmnet.config.families import FAMILIES
 from vcmnet.config.load import load_config
+from vcmnet.config.splits import FEWEST_CHILDREN
 from vcmnet.config.strategies import INPUT_KINDS
 from vcmnet.errors import InputError
 from vcmnet.planning import reuse
@@ -24,7 +25,7 @@ class Plan:
         self.results = os.path.normpath(self.config.results)
         self.cache = os.path.normpath(self.config.cache)
         self.sources = corpus_sources(self.config)
-        self.units = group_units(self.sources)
+        self.units = group_units(self.sources, self.cache)
         self.builtin = self.config.recordings is None
         self.synthetic_folder = synthetic_folder(self.config)
         self._fingerprints: dict[str, reuse.Receipt] = {}
@@ -53,12 +54,13 @@ class Plan:
         return [n for n, unit in self.units.items() if not audio.isdisjoint(unit.reading["audio"])]
 
     @cached_property
+    def annotated_children(self) -> int:
+        return len({source.child for source in self.sources if source.supervision == "strong"})
+
+    @property
     def can_validate(self) -> bool:
         """Whether enough children have human labels for predictions by a model new to them."""
-        children = {source.child for source in self.sources if source.supervision == "strong"}
-        cv = self.config.cross_validation
-        needed = max(cv.folds if cv.by == "child" else 0, 3)
-        return len(children) >= (1 if self.borrowed_model else needed)
+        return self.annotated_children >= (1 if self.borrowed_model else FEWEST_CHILDREN)
 
     # Segments
 

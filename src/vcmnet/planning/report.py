@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from vcmnet.config.splits import FEWEST_CHILDREN
 from vcmnet.planning.plan import Plan
 
 
@@ -16,7 +17,7 @@ def plan_report(plan: Plan) -> ReportPlan:
     strategies, notes = _trainable(plan)
     evaluations = ["dev", "test"]
     if strategies and wanted.cross_validation:
-        if plan.can_validate and _can_cross_validate(plan):
+        if plan.annotated_children >= FEWEST_CHILDREN:
             evaluations.append("cv")
         else:
             notes.append("Cross-validation is left out: too few children have human labels.")
@@ -62,17 +63,7 @@ def _trainable(plan: Plan) -> tuple[list[str], list[str]]:
     return [name for name in names if name not in reasons], notes
 
 
-def _labelled_children(plan: Plan) -> int:
-    return len({source.child for source in plan.sources if source.supervision == "strong"})
-
-
 def _has_labels_to_split(plan: Plan) -> bool:
     imposed = any(source.partition for source in plan.sources)
     by_child = plan.config.split.by == "child" and not imposed
-    return _labelled_children(plan) >= (3 if by_child else 1)
-
-
-def _can_cross_validate(plan: Plan) -> bool:
-    # A borrowed model is validated on any number of children, but folds need one each.
-    settings = plan.config.cross_validation
-    return settings.by != "child" or _labelled_children(plan) >= max(settings.folds, 3)
+    return plan.annotated_children >= (FEWEST_CHILDREN if by_child else 1)

@@ -23,6 +23,7 @@ Reading = dict[str, Any]
 @dataclass(frozen=True)
 class Unit:
     sources: list[Source]
+    cache: str
 
     @cached_property
     def reading(self) -> Reading:
@@ -42,7 +43,9 @@ class Unit:
         """Safe in a path, and the same in every experiment that reads the same files."""
         first = self.sources[0]
         stem = os.path.splitext(os.path.basename(first.audio))[0] if first.annotation else "clips"
-        return f"{re.sub('[^A-Za-z0-9]+', '_', stem)[:40]}-{digest(self.reading)[:12]}"
+        # Two studies that share a cache may each have their own audio/day1.wav.
+        key = digest([self.reading, os.path.relpath(self.reading["audio"][0], self.cache)])
+        return f"{re.sub('[^A-Za-z0-9]+', '_', stem)[:40]}-{key[:12]}"
 
     @cached_property
     def supervisions(self) -> set[str]:
@@ -56,12 +59,12 @@ def sources_of(reading: Reading) -> list[Source]:
     return [Source.unnamed(audio, **shared, range_ms=range_ms) for audio in reading["audio"]]
 
 
-def group_units(sources: list[Source]) -> dict[str, Unit]:
+def group_units(sources: list[Source], cache: str) -> dict[str, Unit]:
     if problems := list(repeated_sources(sources)):
         raise InputError(*problems)
     clips = [source for source in sources if not source.annotation]
-    units = [Unit([source]) for source in sources if source.annotation]
-    units += map(Unit, _shards(clips))
+    units = [Unit([source], cache) for source in sources if source.annotation]
+    units += [Unit(shard, cache) for shard in _shards(clips)]
     return dict(sorted((unit.name, unit) for unit in units))
 
 

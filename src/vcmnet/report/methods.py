@@ -96,7 +96,8 @@ def _scoring(run: Run) -> str:
     text = "Settings were chosen on the development set alone."
     if "cv" in run.evaluations:
         cv = run.settings["cross_validation"]
-        design = f"{cv['folds']}-fold cross-validation by child"
+        scores, _ = next(iter(run.evaluations["cv"].values()))
+        design = f"{min(cv['folds'], scores['n_children'])}-fold cross-validation by child"
         if cv["by"] == "corpus":
             design = "leave-one-corpus-out cross-validation"
         text += (

@@ -8,11 +8,11 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
 from vcmnet.config.measures import MeasureSettings
-from vcmnet.measures import spans
 from vcmnet.measures.layers import Layer, by_recording, counted_layers, split_layers
 from vcmnet.report.blocks import Figure, spoken
 from vcmnet.report.drawing import colour, panels, short, to_svg
 from vcmnet.report.run import Measures, Run
+from vcmnet.segments import spans
 
 _RECORDINGS_PER_FIGURE = 30
 _MOST_BINS = 120

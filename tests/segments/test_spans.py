@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vcmnet.measures import spans
+from vcmnet.segments import spans
 
 some_spans = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 25)), max_size=8).map(
     lambda pairs: np.array([(a, a + n) for a, n in pairs], dtype=np.int64).reshape(-1, 2)

@@ -65,3 +65,11 @@ def best_match(spans: Spans, others: Spans, min_overlap: float) -> np.ndarray:
     best = np.full(len(spans), -1)
     best[matched] = right[order][first]
     return best
+
+
+def join_once(parts: Sequence[pd.DataFrame], min_overlap: float) -> pd.DataFrame:
+    """The rows of all parts, except those that match a row of an earlier part."""
+    kept, *others = parts
+    for part in others:
+        kept = pd.concat([kept, part[best_match(spans_of(part), spans_of(kept), min_overlap) < 0]])
+    return kept
