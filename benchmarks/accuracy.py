@@ -20,17 +20,17 @@ import pandas as pd
 import yaml
 from threadpoolctl import threadpool_limits
 
-from vcmnet.config.load import load_config
 from vcmnet.files import read_json
 from vcmnet.models.storage import load_model
+from vcmnet.planning.plan import Plan
 from vcmnet.prediction.audio import predict_from_audio
 
 TIMED_VOCALISATIONS = 200
 
 
-def cross_validate(table, strategy, repeats, cores):
+def cross_validate(table, strategy, repeats, arguments):
     labels = sorted(pd.read_csv(table, dtype=str)["label"].unique())
-    config = {
+    config = arguments.settings | {
         "recordings": str(table),
         "task": {label: [label] for label in labels},
         "cross_validation": {"repeats": repeats},
@@ -38,7 +38,7 @@ def cross_validate(table, strategy, repeats, cores):
     Path("config.yaml").write_text(yaml.safe_dump(config))
     target = f"results/{strategy}_cv.json"
     command = [sys.executable, "-c", "from vcmnet.cli import main; main()", "run", target]
-    subprocess.run([*command, "--cores", str(cores)], check=True, stdout=sys.stderr)
+    subprocess.run([*command, "--cores", str(arguments.cores)], check=True, stdout=sys.stderr)
     return read_json(target)
 
 
@@ -50,8 +50,9 @@ def training_seconds(strategy):
 
 def prediction_ms(strategy):
     """CPU time from audio to probabilities, per vocalisation of 1 s, once the model is loaded."""
-    names = load_config().strategies[strategy].encoders
-    encoders = {name: next(Path("cache/encoders").glob(f"{name}*")) for name in names}
+    plan = Plan(yaml.safe_load(Path("config.yaml").read_text()))
+    names = plan.config.strategies[strategy].encoders
+    encoders = {name: Path(plan.encoder_folder(name)) for name in names}
     model = load_model(f"results/cv/{strategy}/0/fold0", encoders)
     table = pd.read_parquet("results/vocalisations.parquet").query("offset_ms >= 1000")
     table = table[:TIMED_VOCALISATIONS].assign(offset_ms=1000).reset_index(drop=True)
@@ -68,6 +69,7 @@ def main():
     parser.add_argument("strategies", nargs="*", default=["svm_egemaps", "svm_compare"])
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument("--settings", type=yaml.safe_load, default={}, help="config, as YAML")
     parser.add_argument("--work", type=Path, help="keep features and results in this folder")
     arguments = parser.parse_intermixed_args()
     table = arguments.folder.resolve() / "recordings.csv"
@@ -81,7 +83,7 @@ def main():
             for asked in arguments.strategies:
                 name, _, own_repeats = asked.partition(":")
                 repeats = int(own_repeats or arguments.repeats)
-                scores = cross_validate(table, name, repeats, arguments.cores)
+                scores = cross_validate(table, name, repeats, arguments)
                 low, high = 100 * np.array(scores["uar_ci"])
                 print(
                     f"| `{name}` | {repeats} | {100 * scores['uar']:.1f} | {low:.1f}–{high:.1f} "

@@ -245,3 +245,12 @@ def test_leaving_out_a_corpus_needs_corpora():
         folds(corpus(5), by="corpus")
     with pytest.raises(InputError, match="needs two corpora"):
         folds(corpus(5).assign(corpus="only"), by="corpus")
+
+
+def test_folds_without_dev_test_the_same_children():
+    cv = CrossValidationSettings(by="child", folds=5, repeats=1)
+    whole = split_folds(corpus(), TASK, WEAK_TASK, BY_CHILD, cv, 1, with_dev=False)
+    for nested, plain in zip(folds(corpus()), whole, strict=True):
+        assert_sound(plain)
+        assert children(plain, "test") == children(nested, "test")
+        assert children(plain, "train") == children(nested, "train", "dev")

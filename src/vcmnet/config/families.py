@@ -10,8 +10,8 @@ class FamilyEntry(NamedTuple):
     takes: Literal["vectors", "frames", "waveform"]
     uses_weak_data: bool = False
     uses_unlabelled_data: bool = False
-    # To stop or to calibrate. One that does neither needs dev children only for a search.
-    uses_dev: bool = True
+    # What it needs dev children for, besides a search.
+    dev_use: Literal["stopping", "calibration", "none"] = "stopping"
 
 
 FAMILIES = {
@@ -27,9 +27,15 @@ FAMILIES = {
         "models.neural.finetune", "config.encoders.FinetuneSettings", "waveform", True
     ),
     "ridge": FamilyEntry(
-        "models.ridge", "config.encoders.RidgeSettings", "vectors", True, uses_dev=False
+        "models.ridge", "config.encoders.RidgeSettings", "vectors", True, dev_use="none"
     ),
-    "svm": FamilyEntry("models.svm", "config.classical.SvmSettings", "vectors"),
-    "boaw": FamilyEntry("models.boaw", "config.classical.BoawSettings", "frames"),
-    "formants": FamilyEntry("models.formants", "config.classical.FormantSettings", "frames"),
+    "svm": FamilyEntry(
+        "models.svm", "config.classical.SvmSettings", "vectors", dev_use="calibration"
+    ),
+    "boaw": FamilyEntry(
+        "models.boaw", "config.classical.BoawSettings", "frames", dev_use="calibration"
+    ),
+    "formants": FamilyEntry(
+        "models.formants", "config.classical.FormantSettings", "frames", dev_use="calibration"
+    ),
 }
