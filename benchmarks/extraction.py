@@ -1,6 +1,7 @@
 """openSMILE features of 1 s signals on one core, beside a loop over `Smile.process_signal`."""
 
 import argparse
+import multiprocessing
 import time
 from pathlib import Path
 
@@ -59,8 +60,16 @@ def five_tables():
 
 
 def timed(function, signals):
-    start = time.process_time()
-    return function(signals), time.process_time() - start
+    """In a process of its own, so that neither side inherits the other's fragmented heap."""
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+
+    def work():
+        start = time.process_time()
+        results.put((function(signals), time.process_time() - start))
+
+    context.Process(target=work).start()
+    return results.get()
 
 
 def main():

@@ -74,7 +74,7 @@ def main():
     parser.add_argument("--scale", type=float, default=1, help="share of the paper's 60 children")
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
-    size = {"annotated_share": 1, "vocalisations": 740, "region_share": 0.43, "pause_s": 0.3}
+    size = {"annotated_share": 1, "vocalisations": 740, "region_share": 0.43, "pause_s": 0.4}
     settings = load_config({"synthetic": size | {"children": round(60 * arguments.scale)}})
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

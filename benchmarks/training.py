@@ -199,7 +199,8 @@ def compare_epochs(annotation, folder):
     training = vector_training(WEAK, AMTL, folder)
     plain = plain_amtl(training, settings_of("amtl"))
     for precision in ["auto", "full"] if mlp.has_fast_bfloat16() else ["full"]:
-        settings = settings_of("amtl", precision=precision)
+        # The paper's network, as the plain loop has it, so that both learn the same model.
+        settings = settings_of("amtl", precision=precision, input_dropout=0, twin_heads=False)
         fast = ours(training, settings, mlp.DenseTrunk([FUNCTIONALS], settings))
         print_row(f"AMTL, {STRONG:,} strong rows, `precision: {precision}`", plain, fast)
     training = sequence_training(annotation, folder)
