@@ -9,6 +9,7 @@ import itertools
 import resource
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,7 @@ CLASS_SHARES = np.array([5664, 2156, 263, 112]) / 8195
 FUNCTIONALS, DESCRIPTORS = 6373, 130
 AMTL = Objective(alpha=1, beta=0.1)
 SEQUENCES, DEV_SEQUENCES = 1280, 640
-EPOCHS = 3
+EPOCHS, SEEDS = 3, 8
 
 
 def settings_of(strategy, **changes):
@@ -94,6 +95,19 @@ def ours(training, settings, trunk):
     trainer = Trainer(training, settings, trunk)
     inputs, dev = training.inputs, training.dev.rows
     return measure(trainer.train_epoch, lambda: trainer.network.logits(inputs, dev), training)
+
+
+def our_amtl(training, settings):
+    return ours(training, settings, mlp.DenseTrunk([FUNCTIONALS], settings))
+
+
+def over_seeds(run, training, settings):
+    """The mean figures, since recall on a class of 1% swings with the seed."""
+    figures = []
+    for seed in range(SEEDS):
+        torch.manual_seed(seed)
+        figures.append(run(replace(training, seed=seed), settings))
+    return np.mean(figures, axis=0)
 
 
 def dense(widths, dropout):
@@ -197,11 +211,11 @@ def compare_epochs(annotation, folder):
     print("| Epoch (synthetic features) | Plain | vcmnet | Ratio | Plain UAR | vcmnet UAR |")
     print("|---|--:|--:|--:|--:|--:|")
     training = vector_training(WEAK, AMTL, folder)
-    plain = plain_amtl(training, settings_of("amtl"))
+    plain = over_seeds(plain_amtl, training, settings_of("amtl"))
     for precision in ["auto", "full"] if mlp.has_fast_bfloat16() else ["full"]:
         # The paper's network, as the plain loop has it, so that both learn the same model.
         settings = settings_of("amtl", precision=precision, input_dropout=0, twin_heads=False)
-        fast = ours(training, settings, mlp.DenseTrunk([FUNCTIONALS], settings))
+        fast = over_seeds(our_amtl, training, settings)
         print_row(f"AMTL, {STRONG:,} strong rows, `precision: {precision}`", plain, fast)
     training = sequence_training(annotation, folder)
     settings = settings_of("gru_compare", window_ms=None)
