@@ -42,9 +42,9 @@ def cross_validate(table, strategy, repeats, arguments):
     return read_json(target)
 
 
-def training_seconds(strategy):
-    """CPU time per fold of the first repeat, with the search and without feature extraction."""
-    log = Path(f"results/logs/cross_validate/{strategy}/0.log").read_text()
+def training_seconds(path):
+    """Mean CPU time of the trainings in a log, with any search and without feature extraction."""
+    log = Path(path).read_text()
     return np.mean([float(s) for s in re.findall(r"Trained in ([\d.]+) s of CPU time", log)])
 
 
@@ -85,9 +85,10 @@ def main():
                 repeats = int(own_repeats or arguments.repeats)
                 scores = cross_validate(table, name, repeats, arguments)
                 low, high = 100 * np.array(scores["uar_ci"])
+                seconds = training_seconds(f"results/logs/cross_validate/{name}/0.log")
                 print(
                     f"| `{name}` | {repeats} | {100 * scores['uar']:.1f} | {low:.1f}–{high:.1f} "
-                    f"| {scores['calibration_error']:.3f} | {training_seconds(name):.1f} "
+                    f"| {scores['calibration_error']:.3f} | {seconds:.1f} "
                     f"| {prediction_ms(name):.1f} |",
                     flush=True,
                 )

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from accuracy import training_seconds
 from sklearn.model_selection import StratifiedGroupKFold
 
 STRONG_ONE_IN, DEV_ONE_IN, FLIPPED = 10, 5, 0.2
@@ -63,7 +64,11 @@ def run_fold(table, seed, fold, arguments, work):
     command += [*targets.values(), "--cores", str(arguments.cores)]
     subprocess.run(command, cwd=work, check=True, stdout=sys.stderr)
     return pd.concat(
-        pd.read_parquet(work / path).assign(strategy=strategy, seed=seed)
+        pd.read_parquet(work / path).assign(
+            strategy=strategy,
+            seed=seed,
+            seconds=training_seconds(work / name / f"logs/train_trial/{strategy}/0.log"),
+        )
         for strategy, path in targets.items()
     )
 
@@ -85,14 +90,17 @@ def print_table(predictions, strategies):
     draws = np.random.default_rng(0).multinomial(len(children), chances, RESAMPLES)
     weights = pd.DataFrame(np.vstack([np.ones(len(children)), draws]), columns=children)
     uars = {name: uar_by_seed(rows, weights) for name, rows in predictions.groupby("strategy")}
-    print(f"| Strategy | UAR | By seed | Gain over `{strategies[0]}` | 95% interval of the gain |")
-    print("|---|--:|--:|--:|--:|")
+    seconds = predictions.groupby("strategy")["seconds"].mean()
+    print(
+        f"| Strategy | Training, s | UAR | By seed | Gain over `{strategies[0]}` | 95% interval |"
+    )
+    print("|---|--:|--:|--:|--:|--:|")
     for name in strategies:
         gains = (uars[name] - uars[strategies[0]]).mean(axis=1)
         low, high = np.percentile(gains[1:], [2.5, 97.5])
         gain = "| |" if name == strategies[0] else f"{gains[0]:+.1f} | {low:+.1f} to {high:+.1f} |"
         by_seed = ", ".join(f"{uar:.1f}" for uar in uars[name][0])
-        print(f"| `{name}` | {uars[name][0].mean():.1f} | {by_seed} | {gain}")
+        print(f"| `{name}` | {seconds[name]:.1f} | {uars[name][0].mean():.1f} | {by_seed} | {gain}")
 
 
 def main():

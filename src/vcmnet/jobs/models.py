@@ -1,3 +1,5 @@
+import logging
+import time
 from pathlib import Path
 from shutil import copyfile
 from typing import Any
@@ -12,6 +14,8 @@ from vcmnet.models.storage import load_model
 from vcmnet.models.training import choose, train
 from vcmnet.tables import write_csv
 
+log = logging.getLogger(__name__)
+
 
 def train_trial(job: Any) -> None:
     recipe = recipe_of(job)
@@ -19,7 +23,9 @@ def train_trial(job: Any) -> None:
     table = table[table["partition"].isin(job.params.recipe["partitions"])].reset_index(drop=True)
     inputs = load_inputs(job, recipe.strategy.input, table)
     with checkpoints(job) as resume, atomic(job.output[0]) as folder:
+        started = time.process_time()
         model, removed = train(recipe, job.params.point, table, inputs, resume)
+        log.info("Trained in %.1f s of CPU time", time.process_time() - started)
         dev = table[table["partition"] == "dev"]
         probabilities = model.probabilities(inputs, dev.index.to_numpy())
         predicted = np.take(model.classes, probabilities.argmax(axis=1))
