@@ -38,7 +38,7 @@ slurm-test: demo
 conda-test: demo
 	bash tests/deployment/with_conda.sh $(BIN) results/amtl_test.json
 
-# Every speed figure of docs/benchmarks.md, in about half an hour. That page says what DATA holds.
+# Every speed figure of docs/benchmarks.md, in about 35 minutes. That page says what DATA holds.
 benchmark: demo
 	$(BIN)/python benchmarks/speed.py $(DATA)
 
