@@ -2,7 +2,7 @@
 
 Experts' labels are the truth, and volunteers' labels of the same vocalisations play the classifier.
 
-    python benchmarks/intervals.py ../shared/data/babble-labels
+    python benchmarks/intervals.py DATA/data/babble-labels
 """
 
 import argparse
