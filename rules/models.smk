@@ -75,6 +75,7 @@ rule cross_validate:
         recipe=lambda w: plan.recipe(w.strategy),
         points=lambda w: plan.search_points(w.strategy),
         splitting=plan.one_repeat,
+        dev_use=lambda w: plan.dev_use(w.strategy),
         code=lambda w: plan.model_code("jobs.cross_validation", w.strategy),
     script:
         JOB

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vcmnet.config.families import FAMILIES
 from vcmnet.config.splits import CrossValidationSettings, SplitSettings
 from vcmnet.files import atomic, write_json
 from vcmnet.jobs.context import checkpoints, load_inputs, provenance, recipe_of
@@ -45,7 +44,7 @@ def cross_validate(job: Any) -> None:
 
 def _stages_of_folds(job: Any, recipe: Recipe) -> list[tuple[pd.DataFrame, ...]]:
     """Each fold's split with inner dev children, its split without, or one after the other."""
-    splitting, dev_use = job.params.splitting, FAMILIES[recipe.strategy.model].dev_use
+    splitting, dev_use = job.params.splitting, job.params.dev_use
     split = partial(
         split_folds,
         pd.read_parquet(job.input.vocalisations),

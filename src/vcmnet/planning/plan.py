@@ -160,6 +160,9 @@ class Plan:
         family = FAMILIES[self.config.strategies[strategy].model]
         return int(self.config.device == "cuda" and family.module.startswith("models.neural."))
 
+    def dev_use(self, strategy: str) -> str:
+        return FAMILIES[self.config.strategies[strategy].model].dev_use
+
     def search_points(self, strategy: str) -> list[dict[str, Any]]:
         return self.config.strategies[strategy].search_points(self.config.seed)
 
