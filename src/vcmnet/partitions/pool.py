@@ -92,7 +92,7 @@ def _without_repeats(table: pd.DataFrame) -> pd.DataFrame:
     used = table.loc[table["reason"] == "", [*keys, "unit", "selected", "onset_ms", "offset_ms"]]
     repeats: list[int] = []
     for _, rows in used[used.groupby(keys)["unit"].transform("nunique") > 1].groupby(keys):
-        files = [file for _, file in rows.groupby("unit")]
+        files = [file for _, file in rows.groupby("unit", sort=False)]
         files.sort(key=lambda file: (file["selected"].any(), -len(file)))
         repeats += list(rows.index.difference(spans.join_once(files, _MIN_OVERLAP).index))
     return table.assign(reason=table["reason"].mask(table.index.isin(repeats), REPEAT))
