@@ -4,7 +4,6 @@ from pathlib import Path
 from shutil import copyfile
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from vcmnet.files import atomic
@@ -27,13 +26,11 @@ def train_trial(job: Any) -> None:
         model, removed = train(recipe, job.params.point, table, inputs, resume)
         log.info("Trained in %.1f s of CPU time", time.process_time() - started)
         dev = table[table["partition"] == "dev"]
-        probabilities = model.probabilities(inputs, dev.index.to_numpy())
-        predicted = np.take(model.classes, probabilities.argmax(axis=1))
         model.description.update(
             # Over the classes that dev has: one that it lacks is no reason to go without a model.
             dev={
                 "uar": model.description["dev_uar"],
-                "war": float(np.mean(predicted == dev["target"])),
+                "war": model.description["dev_war"],
                 "n": len(dev),
                 "classes": int(dev["target"].nunique()),
             },

@@ -117,6 +117,7 @@ def _calibrate(logits: np.ndarray, dev: Examples) -> dict[str, float]:
     return {
         "temperature": temperature,
         "dev_uar": float(np.mean([right[dev.targets == k].mean() for k in np.unique(dev.targets)])),
+        "dev_war": float(right.mean()),
         "dev_loss": log_loss(logits, dev.targets, temperature) / len(dev),
     }
 
